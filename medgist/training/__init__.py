@@ -1,0 +1,1 @@
+"""Learning models and compiling vocabularies."""

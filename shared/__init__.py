@@ -1,0 +1,1 @@
+"""What every layer speaks: articles, options, results, errors and settings; the vocabulary; bundled models."""

@@ -1,0 +1,1 @@
+"""The stages as pure functions, a package each. `pipeline` gives their order."""

@@ -1,0 +1,1 @@
+"""The queue: the job ledger in Redis, the Celery canvas, the HTTP gateway and the metrics."""
