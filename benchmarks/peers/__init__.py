@@ -1,0 +1,1 @@
+"""The tools that medgist is measured against, each in an environment of its own."""
