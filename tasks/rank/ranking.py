@@ -1,0 +1,50 @@
+"""What rankers give, and what the rank stage hands to assembly. Positions count an article's sentences from 0."""
+
+from typing import TYPE_CHECKING, Protocol
+
+import numpy as np
+from msgspec import Struct
+
+from medgist.shared.arrays import Array
+from medgist.shared.article import Article
+from medgist.shared.options import SummaryOptions
+from medgist.shared.vectors import Vectors
+
+if TYPE_CHECKING:
+    from medgist.tasks.rank.model import SummarizerModel
+
+# Sums differ in their last bits from one linear algebra library, or thread count, to the next.
+DECIMALS = 5
+
+
+class Drivers(Struct, frozen=True):
+    """What made the scores: `effects[position, i]` is the share of `names[i]` in that sentence's score."""
+
+    names: tuple[str, ...]
+    effects: Array
+
+
+class Scores(Struct, frozen=True):
+    """A ranker's verdict on each sentence that it was given. Higher is better."""
+
+    values: Array
+    drivers: Drivers | None = None  # if the options ask to explain
+    redundancy: float = 1.0  # the similarity threshold that suits the method
+    contiguous: bool = False  # stop at the first sentence that does not fit, rather than look for a shorter one
+
+
+class Ranker(Protocol):
+    def __call__(self, article: Article, vectors: Vectors, options: SummaryOptions, model: "SummarizerModel") -> Scores:
+        """Score every sentence of an article that has at least one."""
+
+
+class Ranking(Struct, frozen=True):
+    method: str
+    order: Array  # the positions that a summary may hold, best first
+    kept: int  # so many at the head of `order` are the abstract, which a policy keeps
+    scores: Scores  # for all of the article's sentences; 0 for those that were not ranked
+
+
+def best_first(scores: Array) -> Array:
+    """Of equal scores, the earlier sentence wins."""
+    return np.argsort(-np.round(scores, DECIMALS), kind="stable")

@@ -1,0 +1,34 @@
+"""The seven sentence features of Sarkar, Nasipuri and Ghose, "Using Machine Learning for Medical Document
+Summarization". Words are stems here, and the centroid and first-sentence features leave function words out.
+"""
+
+import numpy as np
+
+from medgist.shared.arrays import Array
+from medgist.shared.vectors import ACRONYM, Vectors
+from medgist.tasks.vectorize.counts import Counts, share, sum_by
+
+PAPER_FEATURES = ("centroid", "first sentence", "position", "cue phrases", "cue position", "acronyms", "length")
+CENTROID_THRESHOLD = 5.0  # of TF·IDF. The paper gives no value; this keeps about a third of a news story's words.
+
+
+def paper_features(vectors: Vectors, words: Counts, idf: Array) -> Array:
+    """Sentences by `PAPER_FEATURES`, each divided by its maximum in the article.
+
+    `words` is `word_counts(vectors)`, and `idf` has log(N / df) for each of the article's stems.
+    """
+    count, mentions = vectors.row_count, vectors.mentions
+    tf_idf = words.term_sums(words.values * (words.rows > 0)) * idf
+    begins = mentions.starts == vectors.row_starts[mentions.rows]
+    ends = mentions.ends == vectors.row_starts[mentions.rows + 1]
+    columns = (
+        words.times(np.where(tf_idf > CENTROID_THRESHOLD, tf_idf, 0)),
+        words.times(words.row(1)),
+        1 / np.sqrt(np.maximum(np.arange(count), 1)),
+        np.bincount(mentions.rows, minlength=count),
+        sum_by(mentions.rows, begins | ends, count) > 0,
+        np.bincount(vectors.token_rows[(vectors.shapes & ACRONYM) > 0], minlength=count),
+        vectors.row_lengths,
+    )
+    features = np.stack(columns, axis=1)[1:]
+    return share(features, features.max(axis=0, initial=0))
