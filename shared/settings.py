@@ -1,11 +1,12 @@
 """What an operator sets: each field is the environment variable `MEDGIST_<FIELD>`."""
 
 import os
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
+from medgist.shared.errors import MedgistError
 from medgist.shared.fields import described, specs_of
 
 MEGABYTE = 1_000_000
@@ -49,3 +50,18 @@ class ModelSettings(FromEnvironment):
     vocabulary: Path | None = described(None, "A folder written by `medgist vocab update`.")
     citations: Path | None = described(None, "A folder written by `medgist citations build`.")
     block_list: Path | None = described(None, "A file of headings never to give: a MeSH identifier or name a line.")
+
+    def with_models(self, folders: Iterable[Path]) -> Self:
+        """With trained models in place; each folder says whether it holds a summarizer or an indexer."""
+        from medgist.shared.store import read_manifest
+
+        settings = self
+        for folder in folders:
+            kind = read_manifest(folder).get("kind")
+            if kind == "summarizer":
+                settings = replace(settings, summarizer_model=folder)
+            elif kind == "indexer":
+                settings = replace(settings, indexer_model=folder)
+            else:
+                raise MedgistError("bad-request", f"{folder} is no model; name a folder written by `medgist train`")
+        return settings

@@ -20,6 +20,7 @@ CAPITALIZED = 8
 NAME_MATCH = 1000  # the concept's own name
 ENTRY_TERM_MATCH = 950
 ABBREVIATION_MATCH = 900  # an abbreviation that the article defines
+SYMBOL_MATCH = 800  # a gene symbol, taken for the human protein
 
 
 class Mentions(Struct, frozen=True):

@@ -33,6 +33,14 @@ class Request:
     summary: bool = True
     headings: bool = True
 
+    def prepare(self) -> None:
+        """Open what the wanted stages need: before a fork, and so that a wrong setting is refused at the start."""
+        _ = self.resources.versions
+        if _summarizes(self):
+            _ = self.resources.summarizer
+        if self.headings:
+            _ = self.resources.indexer
+
 
 @dataclass(frozen=True)
 class Stage:

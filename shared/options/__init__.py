@@ -10,13 +10,16 @@ from medgist.shared.fields import described, specs_of
 from medgist.shared.options.indexing import IndexOptions
 from medgist.shared.options.summary import SummaryOptions
 
-__all__ = ["IndexOptions", "Options", "SummaryOptions"]
+__all__ = ["ArticleOptions", "IndexOptions", "Options", "SummaryOptions"]
 
 
 @dataclass(frozen=True, kw_only=True)
-class Options(IndexOptions, SummaryOptions):
+class ArticleOptions:
     include_article: bool = described(False, "Add the article's sections, as `extract` gives them, to the result.")
 
+
+@dataclass(frozen=True, kw_only=True)
+class Options(ArticleOptions, IndexOptions, SummaryOptions):
     @classmethod
     def parse(cls, given: Mapping[str, object], *, queued: bool = False) -> Self:
         """Check options that came from outside, as values or as text. None stands for the default."""
@@ -33,4 +36,6 @@ class Options(IndexOptions, SummaryOptions):
     def changed(self) -> dict[str, Any]:
         """The options that differ from their defaults, as JSON values."""
         values = ((spec, getattr(self, name)) for name, spec in specs_of(type(self)).items())
-        return {spec.name: list(value) if spec.kind is tuple else value for spec, value in values if value != spec.default}
+        return {
+            spec.name: list(value) if spec.kind is tuple else value for spec, value in values if value != spec.default
+        }

@@ -1,0 +1,3 @@
+from medgist.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""Compiling MeSH into the vocabulary that the stages read."""

@@ -1,0 +1,162 @@
+"""Text to tokens: what stands between spaces, hyphens and slashes, without the punctuation around it."""
+
+import re
+import struct
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+import numpy as np
+
+from medgist.shared.arrays import Array
+from medgist.shared.vectors import ACRONYM, CAPITALIZED, NUMBER, STOP
+from medgist.shared.words.common import STOP_WORDS
+from medgist.shared.words.keys import acronym_key, key_of, pieces_of
+from medgist.shared.words.spelling import stem, text_hash
+
+# What parts a token from the one before it.
+JOINED, COMMA, BREAK, NEW_ROW = range(4)
+JOINT_PIECES = ("", ",", ";")
+SHORT_ACRONYM = 5  # letters; a longer word in capitals may as well be an ordinary one
+
+_RECORD = np.dtype(
+    [
+        *((name, "<u8") for name in ("stem_hash", "key", "scale", "acronym_key")),
+        *((name, "u1") for name in ("shape", "is_short_acronym", "before", "after")),
+    ]
+)
+_WORD_RECORD = struct.Struct("<4Q2B")
+_NO_WORD = bytes(_WORD_RECORD.size)
+_WORD = re.compile(r"[^\W_](?:.*[^\W_])?[\u0300-\u036f]*")
+_NUMBER = re.compile(r"[\d.,·]+")
+_HYPHENS = re.compile(r"[‐‑‒–−]")
+_SILENT = "\"'“”‘’)]®™+*⁺⁻"
+_CACHED = 60_000  # entries a cache: some 25 MB in all
+
+Value = TypeVar("Value")
+
+
+class _Cache(dict[str, Value], Generic[Value]):
+    """Like `functools.lru_cache`, but a hit is a plain dictionary look-up: there is one for every word of a text."""
+
+    def __init__(self, compute: Callable[[str], Value]) -> None:
+        self.compute = compute
+
+    def __missing__(self, text: str) -> Value:
+        value = self.compute(text)
+        if len(self) >= _CACHED:
+            self.clear()
+        if len(text) < 100:
+            self[text] = value
+        return value
+
+
+@dataclass(frozen=True)
+class Tokens:
+    """The tokens of several rows of text, as parallel arrays."""
+
+    stems: tuple[str, ...]
+    stem_hashes: Array
+    stem_numbers: Array
+    shapes: Array
+    keys: Array
+    scales: Array
+    acronym_keys: Array  # 0 for other words
+    is_short_acronym: Array
+    joints: Array  # with one more at the end
+    row_starts: Array
+
+
+def chunks_of(text: str) -> list[str]:
+    """Tokens with their punctuation, and punctuation that stands alone."""
+    if not text.isascii():
+        text = _HYPHENS.sub(" ", text).replace("—", " ; ")
+    return text.replace(" - ", " ; ").replace("-", " ").replace("/", " ").split()
+
+
+def tokenize(text: str) -> list[str]:
+    return [word[0] for word in map(_WORD.search, chunks_of(text)) if word]
+
+
+def split_chunk(chunk: str) -> tuple[int, str, int]:
+    """The joint before the word, the word, and the joint after it."""
+    if chunk.isalnum():
+        return JOINED, chunk, JOINED
+    word = _WORD.search(chunk)
+    if not word:
+        return JOINED, "", _joint(chunk)
+    return _joint(chunk[: word.start()]), word[0], _joint(chunk[word.end() :])
+
+
+def _joint(punctuation: str) -> int:
+    punctuation = punctuation.strip(_SILENT)
+    return JOINED if not punctuation else COMMA if punctuation == "," else BREAK
+
+
+def shape_of(word: str) -> int:
+    lower = word.lower()
+    if word == lower:
+        return STOP if word in STOP_WORDS else NUMBER if _NUMBER.fullmatch(word) else 0
+    shape = CAPITALIZED if word[0].isupper() else 0
+    if word[1:] != lower[1:] and sum(map(str.isupper, word)) > 1:
+        return shape | ACRONYM
+    return shape | STOP if lower in STOP_WORDS else shape
+
+
+def is_short_acronym(word: str) -> bool:
+    letters = word.removesuffix("s").replace(".", "")
+    return len(letters) <= SHORT_ACRONYM and letters.isalpha() and bool(shape_of(word) & ACRONYM)
+
+
+def _describe_word(word: str) -> tuple[bytes, str]:
+    shape = shape_of(word)
+    word_stem = word if shape == NUMBER else stem(word)
+    acronym = (acronym_key(word), is_short_acronym(word)) if shape & ACRONYM else (0, False)
+    key, scale = key_of(pieces_of(word))
+    return _WORD_RECORD.pack(text_hash(word_stem), key, scale, acronym[0], shape, acronym[1]), word_stem
+
+
+def _describe_chunk(chunk: str) -> bytes:
+    """A `_RECORD`."""
+    before, word, after = split_chunk(chunk)
+    return (_words[word][0] if word else _NO_WORD) + bytes((before, after))
+
+
+_words = _Cache(_describe_word)
+_records = _Cache(_describe_chunk)
+_stems = _Cache(lambda chunk: _words[split_chunk(chunk)[1]][1])
+
+
+def read_tokens(rows: Sequence[str]) -> Tokens:
+    chunks: list[str] = []
+    chunk_starts = [0]
+    for text in rows:
+        chunks += chunks_of(text)
+        chunk_starts.append(len(chunks))
+    records = np.frombuffer(b"".join(map(_records.__getitem__, chunks)), _RECORD)
+    places = np.flatnonzero(records["scale"])
+    row_starts = np.searchsorted(places, chunk_starts).astype(np.int32)
+
+    # Lone punctuation is no token, and hands its joint to the next one.
+    joints = np.zeros(len(places) + 1, np.uint8)
+    joints[:-1] = records["before"][places]
+    joints[1:] = np.maximum(joints[1:], records["after"][places])
+    lone = np.flatnonzero(records["scale"] == 0)
+    np.maximum.at(joints, np.searchsorted(places, lone), records["after"][lone])
+    joints[row_starts] = NEW_ROW
+
+    stem_hashes, stem_numbers = np.unique(records["stem_hash"][places], return_inverse=True)
+    examples = np.empty(len(stem_hashes), np.intp)
+    examples[stem_numbers] = places
+    return Tokens(
+        stems=tuple([_stems[chunks[place]] for place in examples.tolist()]),
+        stem_hashes=stem_hashes,
+        stem_numbers=stem_numbers.astype(np.int32),
+        shapes=records["shape"][places],
+        keys=records["key"][places],
+        scales=records["scale"][places],
+        acronym_keys=records["acronym_key"][places],
+        is_short_acronym=records["is_short_acronym"][places].astype(bool),
+        joints=joints,
+        row_starts=row_starts,
+    )
