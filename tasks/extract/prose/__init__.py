@@ -1,0 +1,1 @@
+"""What all formats share once their text is in hand: sentences, citation markers, headings, language."""

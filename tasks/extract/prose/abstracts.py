@@ -1,0 +1,51 @@
+"""Abstracts that come as one string, with labels such as "METHODS:" inside it."""
+
+import re
+
+from medgist.tasks.extract.draft import Draft
+from medgist.tasks.extract.prose.cleaning import clean
+
+_LABEL_WORDS = (
+    "abstract|aims?|background|cases?|conclusions?|context|criteria|design|discussion|findings|funding|goals?"
+    "|hypothesis|implications?|importance|interpretation|interventions?|introduction|limitations|materials?"
+    "|measurements?|measures?|method(?:s|ology)?|objectives?|outcomes?|participants|patients?|population|purposes?"
+    "|rationale|registration|relevance|results?|settings?|significance|sources|subjects|summary|synthesis|unlabelled"
+    "|motivation|availability|evidence|selection|extraction|analysis|exposures?|presentation|report|observations"
+)
+_FILLERS = "and|of|the|main|primary|secondary|study|data|clinical|trial|principal|key|research|search|level|authors'?"
+_WORD = rf"(?:{_LABEL_WORDS}|{_FILLERS})(?:\(s\))?"
+_CAPITALS = re.compile(rf"(?=.*\b(?:{_LABEL_WORDS.upper()})\b)[A-Z ,/&'()-]+")
+_KNOWN = re.compile(rf"{_WORD}(?:[ ,/&]+{_WORD})*", re.I)
+_CANDIDATE = re.compile(r"(?:^|(?<=[.?!)]) ?)([A-Z][A-Za-z ,/&'()-]{2,60}?) ?: ?(?=\S)")
+_COPYRIGHT = re.compile(r"(?<=[.?!)]) (?:Copyright:? ?(?:©|\([cC]\)|\d{4})|©|\([cC]\) ?\d{4}).{0,250}$")
+_PLACEHOLDER = re.compile(
+    r"\W*(?:no abstract(?: is)?(?: available| provided)?|abstract not available|n/?a|nan|null|none)\W*", re.I
+)
+_TRUNCATED = re.compile(r" ?\(ABSTRACT TRUNCATED(?: AT \d+ WORDS)?\)")
+
+
+def add_abstract(draft: Draft, text: str, label: str = "") -> None:
+    """Each line is a paragraph. A label goes into its part's path, and is no part of a sentence."""
+    if _PLACEHOLDER.fullmatch(text):
+        return
+    for line in re.finditer(r"[^\n]+", text):
+        paragraph, start = line[0], 0
+        if len(paragraph) < 50_000:
+            paragraph = _TRUNCATED.sub("", _COPYRIGHT.sub("", clean(paragraph)))
+            if _is_label(paragraph.rstrip(": ")):
+                label = paragraph.rstrip(": ")
+                continue
+        for found in _CANDIDATE.finditer(paragraph) if ":" in paragraph else ():
+            if _is_label(found[1]):
+                draft.add("abstract", abstract_path(label), paragraph[start : found.start()])
+                label, start = found[1], found.end()
+        draft.add("abstract", abstract_path(label), paragraph[start:])
+
+
+def abstract_path(label: str = "") -> tuple[str, ...]:
+    label = clean(label).rstrip(".: ")
+    return ("Abstract",) if label.lower() in ("", "abstract", "unlabelled") else ("Abstract", label)
+
+
+def _is_label(words: str) -> bool:
+    return len(words) <= 62 and bool(_CAPITALS.fullmatch(words) or _KNOWN.fullmatch(words))

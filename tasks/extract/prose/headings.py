@@ -1,0 +1,69 @@
+"""What a heading says about its section."""
+
+import re
+from functools import lru_cache
+
+from medgist.shared.article import SectionClass
+
+NUMBERING = re.compile(r"(?:\d{1,2}(?:\.\d{1,2})*[.)]?|[IVX]{1,4}[.)]|[A-H][.)])\s*[|:]?\s+")
+
+# The first that fits wins.
+_CLASSES: dict[SectionClass, str] = {
+    "abstract": r"^(?:structured )?abstract$",
+    "results-discussion": r"^(?:\w+ )?(?:results?|findings)\b.{0,20}\bdiscussions?\b",
+    "case": r"^(?:the |clinical |report of (?:a |the |\w+ )?|presentation of (?:the )?|description of (?:the )?)?cases?"
+    r"(?: (?:reports?|presentations?|descriptions?|histor\w+|series|summary|details|vignette|stud(?:y|ies))\b.*| \d.*|$)"
+    r"|^(?:patient|clinical) (?:presentation|report|history)$",
+    "introduction": r"^(?:general )?(?:intro|introduction|backgr?ound|rationale|motivation)\b"
+    r"|^(?:aims?|objectives?|purpose|context)(?: of (?:the|this) \w+)?$",
+    "methods": r"^(?:(?:materials?|patients?|subjects?|participants|data|study|design|research|experimental|online|star"
+    r"|population|models?|theory|animals|and|detailed|general|statistical|computational)\W+)*method(?:s|ology)?\b"
+    r"|^experimental(?: (?:procedures?|section|design|details|part|set-?up))?$|^(?:materials?|implementation|models?)$"
+    r"|^(?:study|research) design\b|^statistical analys[ie]s$|^(?:patients|subjects) and materials?$",
+    "results": r"^(?:main |experimental |experiments and |analysis and )?results?\b|^(?:key |main )?findings$",
+    "discussion": r"^(?:general )?discussions?\b|^(?:comment|interpretation)$|^(?:strengths and |study )?limitations\b",
+    "conclusions": r"^(?:\w+ and |general |main )?conclu(?:sions?|ding)\b|^(?:final|closing) (?:remarks|considerations)"
+    r"|^summary(?: and \w+(?: \w+)?)?$|^(?:outlook|(?:future )?perspectives?|future directions)$",
+}
+_PATTERNS = {kind: re.compile(pattern) for kind, pattern in _CLASSES.items()}
+_APPARATUS = re.compile(
+    r"(?:references?(?: and notes| cited| list)?|bibliography|(?:literature|works) cited|further reading|(?:foot|end)notes"
+    r"|acknowledge?ments?(?: and .*)?|funding(?: (?:information|sources?|statement|support|and .*))?|financial (?:support|disclosures?)"
+    r"|sources? of (?:funding|support)|grant (?:support|information)|(?:credit )?author(?:s'?|'s|ship)? (?:contributions?|information|details|disclosures?)(?: statement)?"
+    r"|contributors|contributor information|authors?|affiliations?|author affiliations?|correspondence|orcid(?: ids?)?"
+    r"|(?:(?:declarations?|disclosures?|statement) of )?(?:potential )?(?:competing|conflicts? of|conflicting|duality of) (?:financial )?interests?(?: statement| disclosures?)?"
+    r"|declarations?(?: of interests?)?|disclosures?(?: statement)?|disclaimer|publisher's note|open access|copyright"
+    r"|(?:list of )?abbreviations(?: used| and acronyms)?|key ?words?|mesh terms|(?:table of )?contents"
+    r"|(?:electronic |online |appendix\W+(?:\w\W+)?)?(?:supplementa(?:ry|l)|supporting) (?:materials?|information|data|files?|figures?|tables?)(?: available)?"
+    r"|additional (?:files?|information|data files?)|(?:data|code)(?: and \w+)? (?:availability|accessibility|sharing)(?: statement)?"
+    r"|availability of (?:supporting )?(?:data|materials?)(?: and \w+)?|consent for publication|ethics approval and consent to participate"
+    r"|(?:institutional review board|informed consent) statement|pre-publication history|(?:provenance and |open )?peer review(?: .*)?"
+    r"|reviewers?'?s? (?:comments|reports?)(?: .*)?|decision letter|author response|reporting summary|how to cite(?: .*)?)"
+)
+
+
+@lru_cache(maxsize=4096)
+def heading_class(heading: str) -> SectionClass | None:
+    words = _words(heading)
+    return next((kind for kind, pattern in _PATTERNS.items() if pattern.search(words)), None)
+
+
+def is_apparatus(heading: str) -> bool:
+    """Whether the section is about the article rather than part of it: references, thanks, funding and the like."""
+    return bool(_APPARATUS.fullmatch(_words(heading)))
+
+
+def section_class(heading: str, parent: SectionClass | None) -> SectionClass:
+    """A subsection has its parent's class, unless that says nothing or the subsection concludes a discussion."""
+    own = heading_class(heading) if heading else None
+    if parent in (None, "other", "untitled"):
+        return own or ("other" if heading else parent or "untitled")
+    assert parent
+    concludes = own == "conclusions" and parent in ("discussion", "results-discussion")
+    return "conclusions" if concludes else parent
+
+
+def _words(heading: str) -> str:
+    heading = heading[:200]
+    number = NUMBERING.match(heading)
+    return heading[number.end() if number else 0 :].lower().replace("&", "and").replace("’", "'").strip(" .:")

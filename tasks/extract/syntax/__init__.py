@@ -1,0 +1,1 @@
+"""Encodings, XML and JSON: safe parsing, and cutting a stream into records without parsing it."""
