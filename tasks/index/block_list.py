@@ -1,0 +1,34 @@
+"""The concepts that a user never wants to be given."""
+
+from pathlib import Path
+
+from medgist.shared.errors import MedgistError
+from medgist.shared.vocabulary import Vocabulary, code_of
+
+
+def read_block_list(path: Path, vocabulary: Vocabulary) -> frozenset[int]:
+    """One MeSH identifier, name or entry term a line. A line that begins with # is a comment."""
+    try:
+        lines = path.read_text(encoding="utf-8-sig").splitlines()
+    except (OSError, UnicodeError) as error:
+        cause = error.strerror if isinstance(error, OSError) else "it is not UTF-8"
+        remedy = "name a text file with one MeSH identifier or name a line"
+        raise MedgistError("bad-request", f"cannot read the block list {path}: {cause}; {remedy}") from error
+    return frozenset(
+        concept
+        for number, line in enumerate(lines, 1)
+        if line.strip() and not line.lstrip().startswith("#")
+        for concept in find_blocked(line, vocabulary, f"{path}, line {number}")
+    )
+
+
+def find_blocked(text: str, vocabulary: Vocabulary, source: str) -> tuple[int, ...]:
+    """Empty for the identifier of a withdrawn heading, so that a list outlives an edition of MeSH."""
+    concept = vocabulary.find(text)
+    if concept is not None:
+        return (concept,)
+    if code_of(text.strip().upper()) is not None:
+        return ()
+    close = vocabulary.search(text, 1)
+    remedy = f"did you mean {vocabulary.name(close[0])!r}?" if close else "give its MeSH name or identifier"
+    raise MedgistError("bad-request", f"{source}: {text.strip()!r:.80} is not in MeSH {vocabulary.edition}; {remedy}")

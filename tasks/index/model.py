@@ -1,0 +1,59 @@
+"""A trained indexer, bound to the vocabulary, citation index and block list in use."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+
+from medgist.shared.arrays import Array
+from medgist.shared.vocabulary import Vocabulary
+from medgist.tasks.index.block_list import read_block_list
+from medgist.tasks.index.citations import CitationIndex
+from medgist.tasks.index.cues import Rules
+from medgist.tasks.index.records import Signal
+from medgist.tasks.index.tables import HouseStyle, PathTables, Ranker, read_tables
+
+
+@dataclass(eq=False)
+class Indexer:
+    vocabulary: Vocabulary
+    tables: PathTables
+    ranker: Ranker
+    house: HouseStyle = field(default_factory=HouseStyle.none)
+    citations: CitationIndex | None = None
+    blocked: frozenset[int] = frozenset()  # concepts
+
+    def __post_init__(self) -> None:
+        vocabulary = self.vocabulary
+        self.rules = Rules(vocabulary)
+        # Publication types are descriptors too, but they say what an article is, not what it is about.
+        self.is_heading = ~vocabulary.under("V")
+        if self.tables is None:
+            return
+        self.heading_of = np.append(vocabulary.concepts_of(self.tables.codes), np.int32(-1))  # by row; -1 if withdrawn
+        self.row_of = np.full(vocabulary.descriptor_count, len(self.tables.codes), np.int32)
+        current = (self.heading_of >= 0).nonzero()[0]
+        self.row_of[self.heading_of[current]] = current
+
+    @classmethod
+    def open(cls, folder: Path, vocabulary: Vocabulary, citations: Path | None, block_list: Path | None) -> Self:
+        index = CitationIndex.open(citations) if citations else None
+        blocked = read_block_list(block_list, vocabulary) if block_list else frozenset()
+        if not folder.exists() and folder.parent.name == "bundled":
+            return cls(vocabulary, None, None, HouseStyle.none(), index, blocked)
+        tables = read_tables(folder)
+        indexer = cls(vocabulary, tables.paths, tables.ranker, tables.house, index, blocked)
+        _ = indexer.trained_vectors  # made before a worker forks, so that its children share it
+        return indexer
+
+    @cached_property
+    def trained_vectors(self) -> Array:
+        return self.tables.topics.heading_vectors[self.tables.topics.trained]
+
+    def signal(self, rows: Array, values: Array) -> Signal:
+        """From rows of the tables to headings, less those that the vocabulary has withdrawn."""
+        headings = self.heading_of[rows]
+        current = headings >= 0
+        return Signal.of(headings[current], values[current])
