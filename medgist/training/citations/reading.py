@@ -1,0 +1,36 @@
+"""From any readable input to the records that the index is built from."""
+
+from collections.abc import Iterable, Iterator
+from functools import partial
+from pathlib import Path
+
+from medgist.pool import map_in_processes
+from medgist.runner import documents_of
+from medgist.shared.article import Document
+from medgist.shared.errors import MedgistError
+from medgist.tasks.extract import DELETIONS, extract
+from medgist.tasks.resources import Resources
+from medgist.tasks.vectorize import vectorize
+from medgist.training.citations.records import Citation, Deletion, citation_of
+
+
+def read_records(
+    paths: Iterable[str | Path], resources: Resources, jobs: int = 1
+) -> Iterator[Citation | Deletion | MedgistError]:
+    """In the order of the input, which decides what revises what."""
+    documents = documents_of(paths, resources.limits, deletions=True)
+    work = partial(_records, resources=resources)
+    for found in map(work, documents) if jobs == 1 else map_in_processes(work, documents, jobs):
+        yield from found if isinstance(found, list) else [found]
+
+
+def _records(document: Document | MedgistError, resources: Resources) -> Citation | list[Deletion] | MedgistError:
+    if isinstance(document, MedgistError):
+        return document
+    if document.format == DELETIONS:
+        return [Deletion(int(pmid)) for pmid in document.content.split() if pmid.isdigit()]
+    try:
+        article = extract(document, resources.limits)
+    except MedgistError as error:
+        return error
+    return citation_of(article, vectorize(article, resources.vocabulary), resources.vocabulary)
