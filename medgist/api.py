@@ -9,12 +9,13 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from medgist.runner import documents_of, process_documents
+from medgist.runner import process_documents
 from medgist.shared.article import Document
 from medgist.shared.errors import MedgistError
 from medgist.shared.options import Options
 from medgist.shared.result import Result
 from medgist.shared.settings import Limits, ModelSettings
+from medgist.sources import documents_of
 from medgist.tasks.extract import unpack
 from medgist.tasks.pipeline import Request
 from medgist.tasks.resources import Resources

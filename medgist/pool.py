@@ -9,13 +9,14 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from multiprocessing.connection import wait
+from typing import Any, TypeVar
 
 from medgist.shared.article import Document
 from medgist.shared.errors import MedgistError
-from medgist.shared.result import Result
 
 Item = Document | MedgistError
-Work = Callable[[Item], Result | MedgistError]
+Work = Callable[[Item], Any]
+Value = TypeVar("Value")
 
 # A chunk is worth a trip to another process, and small enough for all to end together.
 _CHUNK_BYTES = 200_000
@@ -25,7 +26,7 @@ _CHUNKS_A_PROCESS = 4
 _work: Work
 
 
-def map_in_processes(work: Work, items: Iterable[Item], jobs: int) -> Iterator[Result | MedgistError]:
+def map_in_processes(work: Callable[[Item], Value], items: Iterable[Item], jobs: int) -> Iterator[Value | MedgistError]:
     """Like `map`, in bounded memory. An article that kills its process gets an error, and the others go on."""
     pool = _Pool(work, jobs)
     pending: deque[tuple[list[Item], Future]] = deque()
@@ -54,7 +55,7 @@ class _Pool:
             self.executor = self._start(self.jobs)
             return self.executor.submit(_run_chunk, chunk)
 
-    def outcomes(self, chunk: list[Item], future: Future) -> list[Result | MedgistError]:
+    def outcomes(self, chunk: list[Item], future: Future) -> list[Any]:
         try:
             return future.result()
         except BrokenProcessPool:
@@ -63,7 +64,7 @@ class _Pool:
     def close(self) -> None:
         self.executor.shutdown(cancel_futures=True)
 
-    def _alone(self, item: Item) -> Result | MedgistError:
+    def _alone(self, item: Item) -> Any:
         """In a process of its own, so that a second crash is this article's doing."""
         if isinstance(item, MedgistError):
             return item
@@ -105,5 +106,5 @@ def _end_with_parent() -> None:
     os._exit(1)
 
 
-def _run_chunk(chunk: list[Item]) -> list[Result | MedgistError]:
+def _run_chunk(chunk: list[Item]) -> list[Any]:
     return [_work(item) for item in chunk]

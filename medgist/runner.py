@@ -1,85 +1,18 @@
 """The stages without a queue: in this process, or in several."""
 
-import os
-import sys
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from medgist.shared.article import Document
 from medgist.shared.errors import MedgistError
 from medgist.shared.result import Result
-from medgist.shared.settings import Limits
+from medgist.sources import documents_of as documents_of
 
 if TYPE_CHECKING:
     from medgist.tasks.pipeline import Request
 
 Outcome = Result | MedgistError
-STANDARD_INPUT = "-"
-_CLUTTER = ("__MACOSX", "Thumbs.db", "desktop.ini")
-
-
-def documents_of(paths: Iterable[str | Path], limits: Limits) -> Iterator[Document | MedgistError]:
-    """The articles of files, of folders (by name, with their subfolders) and of `-`, standard input."""
-    from medgist.tasks.extract import unpack
-
-    for path in paths:
-        if path == STANDARD_INPUT:
-            yield from unpack(sys.stdin.buffer, "stdin", limits)
-        elif os.path.isdir(path):
-            yield from _folder_documents(Path(path), limits)
-        else:
-            yield from _file_documents(Path(path), Path(path).name, limits)
-
-
-def _folder_documents(folder: Path, limits: Limits) -> Iterator[Document | MedgistError]:
-    is_empty = True
-    for found in _files_under(folder):
-        is_empty = False
-        if isinstance(found, MedgistError):
-            yield found
-        else:
-            yield from _file_documents(found, found.relative_to(folder).as_posix(), limits)
-    if is_empty:
-        name = _printable(str(folder))
-        yield MedgistError("empty", f"{name}: the folder holds no files; name one that has articles", name)
-
-
-def _files_under(folder: Path) -> Iterator[Path | MedgistError]:
-    try:
-        paths = sorted(folder.iterdir())
-    except OSError as error:
-        yield _unopened(folder, folder.name, error)
-        return
-    for path in paths:
-        # Hidden files, and the lock files of an open Word document, are nobody's articles.
-        if path.name.startswith((".", "~$")) or path.name in _CLUTTER:
-            continue
-        if not path.is_dir():
-            yield path
-        elif not path.is_symlink():
-            yield from _files_under(path)
-
-
-def _file_documents(path: Path, name: str, limits: Limits) -> Iterator[Document | MedgistError]:
-    from medgist.tasks.extract import unpack
-
-    try:
-        with path.open("rb") as file:
-            yield from unpack(file, _printable(name), limits)
-    except OSError as error:
-        yield _unopened(path, name, error)
-
-
-def _unopened(path: Path, name: str, error: OSError) -> MedgistError:
-    message = f"{_printable(str(path))}: {(error.strerror or str(error)).lower()}; check the path and its permissions"
-    return MedgistError("unreadable", message, _printable(name))
-
-
-def _printable(name: str) -> str:
-    """File names may hold line ends, and bytes that are no text."""
-    return name if name.isprintable() else "".join(c if c.isprintable() else "\ufffd" for c in name)
 
 
 def process_documents(

@@ -75,6 +75,7 @@ class Job(Struct, frozen=True):
     entry: str
     accepted: str  # ISO 8601, in UTC
     ended: str
+    article: str | None = None  # the article's own id, as `process` gives it
 
 
 class Result(Struct, frozen=True, kw_only=True):

@@ -56,8 +56,9 @@ class TermTable:
     def find_all(self, tokens: Tokens) -> Matches:
         """Every run of tokens that is a term, nested and overlapping ones too."""
         starts, ends, keys = self._likely_spans(tokens)
-        places = np.minimum(np.searchsorted(self.entries, keys >> _VALUE_BITS << _VALUE_BITS), len(self.entries) - 1)
-        entries = self.entries[places]
+        # Distinct keys in rising order: the table is too large for the processor's cache.
+        distinct, inverse = np.unique(keys >> _VALUE_BITS << _VALUE_BITS, return_inverse=True)
+        entries = self.entries[np.minimum(np.searchsorted(self.entries, distinct), len(self.entries) - 1)][inverse]
         values = (entries & np.uint64(2 ** int(_VALUE_BITS) - 1)).astype(np.int32)
         kinds = values & (2**_KIND_BITS - 1)
         # "Hypertension, Pulmonary" is not meant in "hypertension, pulmonary embolism".

@@ -72,7 +72,8 @@ def process(**arguments: Any) -> None:
 def _run(
     paths: tuple[str, ...], format: str, options: Options, settings: ModelSettings, jobs: int, **wanted: bool
 ) -> None:
-    from medgist.runner import documents_of, process_documents
+    from medgist.runner import process_documents
+    from medgist.sources import documents_of
     from medgist.tasks.pipeline import Request
     from medgist.tasks.resources import Resources
 

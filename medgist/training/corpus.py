@@ -4,10 +4,10 @@ import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from medgist.runner import documents_of
 from medgist.shared.article import Article
 from medgist.shared.errors import MedgistError
 from medgist.shared.settings import Limits
+from medgist.sources import documents_of
 from medgist.tasks.extract import extract
 
 

@@ -23,8 +23,8 @@ _INITIALS = re.compile(r"(?:[A-Z]\.)+[A-Z]")
 
 
 def pieces_of(word: str) -> list[str]:
-    if word.isascii() and word.isalpha() and word[1:].islower() and word[0].islower():
-        return _split_prefixes(base_form(word))
+    if word.isascii() and word.isalpha() and word[1:].islower():
+        return _split_prefixes(base_form(word.lower()))
     word = plain(word).removesuffix("'s").removesuffix("'S")
     if _INITIALS.fullmatch(word):
         word = word.replace(".", "")
@@ -37,7 +37,7 @@ def pieces_of(word: str) -> list[str]:
             pieces += _split_prefixes(base_form(lower[:-1]))
         else:
             pieces += _split_prefixes(base_form(lower))
-    return pieces
+    return pieces or [word]
 
 
 def _split_prefixes(word: str) -> list[str]:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 from hashlib import blake2b
 
 import Stemmer
@@ -53,6 +54,7 @@ def plain(word: str) -> str:
     return unicodedata.normalize("NFKD", _SHARP_S.sub("ss", word).replace("™", "")).translate(_PLAIN)
 
 
+@lru_cache(maxsize=256)  # a word's stem and its key both ask
 def base_form(word: str) -> str:
     """The singular, American form of a lower-case word. It need not be a word, only the same for all its forms."""
     if len(word) <= 3:
@@ -97,6 +99,7 @@ def stem_hash(word: str) -> int:
     return text_hash(stem(word))
 
 
+@lru_cache(maxsize=4096)
 def text_hash(text: str) -> int:
     """64 bits that are the same in every process."""
     return int.from_bytes(blake2b(text.encode(errors="replace"), digest_size=8).digest())

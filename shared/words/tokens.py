@@ -2,9 +2,8 @@
 
 import re
 import struct
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Generic, TypeVar
 
 import numpy as np
 
@@ -25,30 +24,14 @@ _RECORD = np.dtype(
         *((name, "u1") for name in ("shape", "is_short_acronym", "before", "after")),
     ]
 )
-_WORD_RECORD = struct.Struct("<4Q2B")
-_NO_WORD = bytes(_WORD_RECORD.size)
+_PACK = struct.Struct("<4Q4B").pack
+_SCALE = 16  # the place in a record of the scale's lowest byte, which is odd for every word
 _WORD = re.compile(r"[^\W_](?:.*[^\W_])?[\u0300-\u036f]*")
 _NUMBER = re.compile(r"[\d.,·]+")
 _HYPHENS = re.compile(r"[‐‑‒–−]")
 _SILENT = "\"'“”‘’)]®™+*⁺⁻"
-_CACHED = 60_000  # entries a cache: some 25 MB in all
-
-Value = TypeVar("Value")
-
-
-class _Cache(dict[str, Value], Generic[Value]):
-    """Like `functools.lru_cache`, but a hit is a plain dictionary look-up: there is one for every word of a text."""
-
-    def __init__(self, compute: Callable[[str], Value]) -> None:
-        self.compute = compute
-
-    def __missing__(self, text: str) -> Value:
-        value = self.compute(text)
-        if len(self) >= _CACHED:
-            self.clear()
-        if len(text) < 100:
-            self[text] = value
-        return value
+_CACHE_BYTES = 35_000_000
+_ENTRY_OVERHEAD = 280  # bytes
 
 
 @dataclass(frozen=True)
@@ -71,11 +54,18 @@ def chunks_of(text: str) -> list[str]:
     """Tokens with their punctuation, and punctuation that stands alone."""
     if not text.isascii():
         text = _HYPHENS.sub(" ", text).replace("—", " ; ")
-    return text.replace(" - ", " ; ").replace("-", " ").replace("/", " ").split()
+    text = (text + " ").replace(" - ", " ; ").replace("-", " ").replace("/", " ")
+    # The commonest punctuation is set apart only so that its word is found in the cache.
+    return text.replace(", ", " , ").replace(". ", " . ").replace(") ", " ) ").replace(" (", " ( ").split()
 
 
 def tokenize(text: str) -> list[str]:
     return [word[0] for word in map(_WORD.search, chunks_of(text)) if word]
+
+
+def count_tokens(text: str) -> int:
+    cache = _current_cache()
+    return sum([cache[chunk][_SCALE] > 0 for chunk in chunks_of(text)])
 
 
 def split_chunk(chunk: str) -> tuple[int, str, int]:
@@ -105,26 +95,45 @@ def shape_of(word: str) -> int:
 
 def is_short_acronym(word: str) -> bool:
     letters = word.removesuffix("s").replace(".", "")
-    return len(letters) <= SHORT_ACRONYM and letters.isalpha() and bool(shape_of(word) & ACRONYM)
+    return len(letters) <= SHORT_ACRONYM and letters.isascii() and letters.isalpha() and bool(shape_of(word) & ACRONYM)
 
 
-def _describe_word(word: str) -> tuple[bytes, str]:
+def _describe(chunk: str) -> tuple[bytes, str]:
+    """The chunk's `_RECORD` and its word's stem."""
+    before, word, after = split_chunk(chunk)
+    if not word:
+        return _PACK(0, 0, 0, 0, 0, False, before, after), ""
     shape = shape_of(word)
     word_stem = word if shape == NUMBER else stem(word)
-    acronym = (acronym_key(word), is_short_acronym(word)) if shape & ACRONYM else (0, False)
     key, scale = key_of(pieces_of(word))
-    return _WORD_RECORD.pack(text_hash(word_stem), key, scale, acronym[0], shape, acronym[1]), word_stem
+    acronym, is_short = (acronym_key(word), is_short_acronym(word)) if shape & ACRONYM else (0, False)
+    return _PACK(text_hash(word_stem), key, scale, acronym, shape, is_short, before, after), word_stem
 
 
-def _describe_chunk(chunk: str) -> bytes:
-    """A `_RECORD`."""
-    before, word, after = split_chunk(chunk)
-    return (_words[word][0] if word else _NO_WORD) + bytes((before, after))
+class _Records(dict[str, bytes]):
+    """A cache whose hit is a plain dictionary look-up, since there is one for every word of every text."""
+
+    def __init__(self) -> None:
+        self.stems: dict[int, str] = {}  # by their hashes
+        self.size = 0
+
+    def __missing__(self, chunk: str) -> bytes:
+        record, word_stem = _describe(chunk)
+        self.stems[int.from_bytes(record[:8], "little")] = word_stem
+        self[chunk] = record
+        self.size += len(chunk) + _ENTRY_OVERHEAD
+        return record
 
 
-_words = _Cache(_describe_word)
-_records = _Cache(_describe_chunk)
-_stems = _Cache(lambda chunk: _words[split_chunk(chunk)[1]][1])
+_cache = _Records()
+
+
+def _current_cache() -> _Records:
+    """A full cache is replaced, never emptied: another thread may be reading it."""
+    global _cache
+    if _cache.size > _CACHE_BYTES:
+        _cache = _Records()
+    return _cache
 
 
 def read_tokens(rows: Sequence[str]) -> Tokens:
@@ -133,7 +142,8 @@ def read_tokens(rows: Sequence[str]) -> Tokens:
     for text in rows:
         chunks += chunks_of(text)
         chunk_starts.append(len(chunks))
-    records = np.frombuffer(b"".join(map(_records.__getitem__, chunks)), _RECORD)
+    cache = _current_cache()
+    records = np.frombuffer(b"".join(map(cache.__getitem__, chunks)), _RECORD)
     places = np.flatnonzero(records["scale"])
     row_starts = np.searchsorted(places, chunk_starts).astype(np.int32)
 
@@ -146,10 +156,8 @@ def read_tokens(rows: Sequence[str]) -> Tokens:
     joints[row_starts] = NEW_ROW
 
     stem_hashes, stem_numbers = np.unique(records["stem_hash"][places], return_inverse=True)
-    examples = np.empty(len(stem_hashes), np.intp)
-    examples[stem_numbers] = places
     return Tokens(
-        stems=tuple([_stems[chunks[place]] for place in examples.tolist()]),
+        stems=tuple(map(cache.stems.__getitem__, stem_hashes.tolist())),
         stem_hashes=stem_hashes,
         stem_numbers=stem_numbers.astype(np.int32),
         shapes=records["shape"][places],

@@ -11,6 +11,7 @@ _SHORT_IN_BRACKETS = re.compile(rf"[(\[]({_SHORT})(?:[)\]]|[;,] )")
 _LONG_IN_BRACKETS = re.compile(r"\((?<=[A-Zs] \()([A-Za-z][a-z][^(),;]{5,80})\)")
 _ACRONYM = re.compile(r"[A-Z]{2,8}s?")
 _CLAUSE_END = re.compile(r"[;:()\[\]]\s")
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 _LONGEST_FORM = 200  # characters
 
 
@@ -23,8 +24,6 @@ class Definition(NamedTuple):
 
 def find_definitions(text: str) -> Iterator[Definition]:
     """Both "mitral stenosis (MS)" and "MS (mitral stenosis)"."""
-    if "(" not in text and "[" not in text:
-        return
     for match in _SHORT_IN_BRACKETS.finditer(text):
         before = _CLAUSE_END.split(text[max(0, match.start() - _LONGEST_FORM) : match.start()])[-1]
         start = _long_form_start(match[1], before)
@@ -40,10 +39,10 @@ def find_definitions(text: str) -> Iterator[Definition]:
 def _long_form_start(short: str, before: str) -> int | None:
     """Where the shortest ending of `before` starts that holds the short form's characters in order."""
     # "NSAIDs" may follow a singular; a Greek letter may be spelt out.
-    characters = [plain(c).strip("_")[:1].lower() for c in short.removesuffix("s") if c.isalnum()]
+    characters = [character for character in _folded(short.removesuffix("s")) if character.isalnum()]
     if len(characters) < 2:
         return None
-    lower = before.lower() if before.isascii() else "".join(plain(c).strip("_")[:1].lower()[:1] or " " for c in before)
+    lower = _folded(before)
     place = len(lower)
     for character in reversed(characters[1:]):
         place = lower.rfind(character, 0, place)
@@ -58,3 +57,8 @@ def _long_form_start(short: str, before: str) -> int | None:
         place >= 0 and len(words) <= most_words and short not in words and len(before) - place > len(short) + 2
     )
     return place if is_long_form else None
+
+
+def _folded(text: str) -> str:
+    """In lower case and of the same length, with α as a and é as e."""
+    return _NOT_ASCII.sub(lambda character: plain(character[0]).strip("_")[:1].lower()[:1] or " ", text).lower()

@@ -12,7 +12,7 @@ from medgist.shared.arrays import Array
 from medgist.shared.terms import Matches
 from medgist.shared.vectors import ABBREVIATION_MATCH, ACRONYM, CAPITALIZED, Mentions
 from medgist.shared.vocabulary import Vocabulary
-from medgist.shared.words.tokens import SHORT_ACRONYM, Tokens, tokenize
+from medgist.shared.words.tokens import SHORT_ACRONYM, Tokens, count_tokens
 from medgist.tasks.vectorize.abbreviations import find_definitions
 from medgist.tasks.vectorize.senses import without_other_senses
 
@@ -73,7 +73,8 @@ def _abbreviations(rows: Sequence[str], tokens: Tokens, spellings: Array, matche
 
     abbreviations = []
     for text, row_start in zip(rows, tokens.row_starts.tolist(), strict=False):
-        definitions = list(find_definitions(text))
+        if not (("(" in text or "[" in text) and (definitions := list(find_definitions(text)))):
+            continue
         places = _token_places(text, row_start, [edge for each in definitions for edge in (*each.short, *each.long)])
         for short, long in definitions:
             start, end = places[short[0]], places[short[1]]
@@ -92,7 +93,7 @@ def _token_places(text: str, first_token: int, characters: list[int]) -> dict[in
     places = {}
     counted = 0
     for character in sorted(set(characters)):
-        first_token += len(tokenize(text[counted:character]))
+        first_token += count_tokens(text[counted:character])
         places[character], counted = first_token, character
     return places
 

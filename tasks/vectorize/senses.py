@@ -12,10 +12,14 @@ from medgist.shared.words.tokens import Tokens
 
 # A word, and the words of which its sentence must hold one.
 _CUES = {
-    "lead": "pb cadmium mercury arsenic zinc copper metal paint poisoning exposure contamination pipe gasoline acetate",
+    "lead": "pb cadmium mercury arsenic zinc copper metal paint poisoning exposure exposed contamination pipe gasoline "
+    "acetate blood level concentration toxicity soil water dust",
     "mole": "rodent shrew burrow insectivore",
     "bear": "grizzly polar wolf hibernation wildlife ursus",
     "seal": "harbor marine pinniped pup whale phoca",
+    "fall": "risk elderly older injury fracture prevention balance gait hip accidental",
+    "translation": "mrna ribosome ribosomal protein transcription initiation codon",
+    "arm": "leg hand upper shoulder forearm limb left right pain muscle elbow",
     "back": "pain injury muscle spine lumbar skin",
 }
 _NOT_BEFORE = ("to", "author", "researcher", "investigator", "compound", "time", "up")

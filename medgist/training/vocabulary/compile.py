@@ -2,6 +2,7 @@
 
 import shutil
 from array import array
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
@@ -16,9 +17,9 @@ from medgist.shared.errors import MedgistError
 from medgist.shared.store import MANIFEST, save_arrays, writing_store
 from medgist.shared.terms import ENTRY_TERM, NAME, SYMBOL, TermTable
 from medgist.shared.vocabulary import FORMAT, Vocabulary, code_of
-from medgist.training.vocabulary.everyday import EVERYDAY_NAMES, NOT_ACRONYMS, NOT_CONCEPTS
+from medgist.training.vocabulary.everyday import NOT_ACRONYMS, NOT_CONCEPTS, everyday_names
 from medgist.training.vocabulary.records import Record
-from medgist.training.vocabulary.variants import forms_of, gene_symbol, keys_of
+from medgist.training.vocabulary.variants import forms_of, gene_symbol, keys_of, short_species_name
 
 CREDIT = "Courtesy of the U.S. National Library of Medicine, which does not endorse this product."
 
@@ -45,8 +46,8 @@ def compile_vocabulary(
     owners = {number: concept for concept, record in enumerate(descriptors) for number in record.tree_numbers}
     trees = marisa_trie.Trie(owners)
     mapped = [[numbers[ui] for ui in dict.fromkeys(record.mapped_to) if ui in numbers] for record in ordered]
-    misleading = {keys_of(word)[-1] for word in NOT_CONCEPTS} | {keys_of(a, with_case=True)[-1] for a in NOT_ACRONYMS}
-    table = _with_terms(TermTable.empty(), _terms_by_precedence(ordered, numbers), misleading, advance)
+    table = _with_terms(TermTable.empty(), _terms_by_precedence(ordered), _misleading_keys(), advance)
+    table = _with_terms(table, _everyday_terms(descriptors), set())
     arrays = {
         "codes": np.array([code_of(record.ui) for record in ordered], np.uint32),
         "name_keys": np.array([names[record.name] for record in ordered], np.uint32),
@@ -85,7 +86,7 @@ def _merged(records: Iterable[Record]) -> list[Record]:
     return sorted((record for record in merged.values() if record.name), key=lambda record: code_of(record.ui) or 0)
 
 
-def _terms_by_precedence(records: Sequence[Record], numbers: dict[str, int]) -> Iterator[Term]:
+def _terms_by_precedence(records: Sequence[Record]) -> Iterator[Term]:
     """Descriptors before publication types before supplementary concepts, and names before entry terms."""
     subjects, publication_types, supplementary = [], [], []
     for concept, record in enumerate(records):
@@ -96,11 +97,12 @@ def _terms_by_precedence(records: Sequence[Record], numbers: dict[str, int]) -> 
         else:
             subjects.append((concept, record))
     yield from _terms_of(subjects)
-    for ui, texts in EVERYDAY_NAMES.items():
-        yield from (Term(text, numbers[ui], ENTRY_TERM) for text in texts if ui in numbers)
+    yield from _species_terms(subjects)
     # One word is not enough to name a publication type: Table, Form, Index, Review.
     yield from (term for term in _terms_of(publication_types) if not term.text.isalpha())
-    yield from _terms_of(supplementary)
+    # Nor does "German" name the record "German people".
+    peoples = {concept for concept, record in supplementary if record.name.endswith(" people")}
+    yield from (term for term in _terms_of(supplementary) if " " in term.text or term.concept not in peoples)
     yield from (
         Term(symbol, concept, SYMBOL) for concept, record in supplementary if (symbol := gene_symbol(record.name))
     )
@@ -109,6 +111,28 @@ def _terms_by_precedence(records: Sequence[Record], numbers: dict[str, int]) -> 
 def _terms_of(records: Sequence[tuple[int, Record]]) -> Iterator[Term]:
     yield from (Term(record.name, concept, NAME) for concept, record in records)
     yield from (Term(text, concept, ENTRY_TERM) for concept, record in records for text in record.terms)
+
+
+def _species_terms(records: Sequence[tuple[int, Record]]) -> Iterator[Term]:
+    """Such as "S. aureus", where only one organism can be meant."""
+    organisms = defaultdict(list)
+    for concept, record in records:
+        if any(number[0] == "B" for number in record.tree_numbers) and (short := short_species_name(record.name)):
+            organisms[short].append(concept)
+    for short, concepts in organisms.items():
+        if len(concepts) == 1:
+            yield Term(short, concepts[0], ENTRY_TERM)
+
+
+def _everyday_terms(descriptors: Sequence[Record]) -> Iterator[Term]:
+    names = everyday_names()
+    for concept, record in enumerate(descriptors):
+        yield from (Term(text, concept, ENTRY_TERM) for text in names.get(record.name, ()))
+
+
+def _misleading_keys() -> set[int]:
+    acronyms = {keys_of(acronym, with_case=True)[-1] for acronym in NOT_ACRONYMS}
+    return acronyms | {keys_of(phrase)[-1] for phrase in NOT_CONCEPTS}
 
 
 def _with_terms(

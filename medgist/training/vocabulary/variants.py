@@ -10,6 +10,7 @@ from medgist.shared.words.spelling import text_hash
 from medgist.shared.words.tokens import JOINED, JOINT_PIECES, chunks_of, is_short_acronym, split_chunk, tokenize
 
 _SUBTYPE = re.compile(r"(?i:type|class|group|subtype|stage|grade) \w+|[A-Z]?\d*|[IVX]+")
+_BINOMIAL = re.compile(r"([A-Z])[a-z]+ (?!virus|phage)([a-z]{4,})")
 _HUMAN_PROTEIN = re.compile(r"([A-Z]{3,}\d[A-Z\d]*|[A-Z]{2}\d{2,}[A-Z\d]*|[A-Z]{4,}) protein, human")
 
 
@@ -35,6 +36,11 @@ def gene_symbol(name: str) -> str | None:
     return match[1] if match else None
 
 
+def short_species_name(name: str) -> str | None:
+    match = _BINOMIAL.fullmatch(name)
+    return f"{match[1]}. {match[2]}" if match else None
+
+
 def keys_of(form: str, *, with_case: bool = False) -> list[int]:
     """The keys of the form's first piece, its first two, and so on; the last is the form's own."""
     if (with_case or len(form) < 12) and len(words := tokenize(form)) == 1 and (with_case or is_short_acronym(*words)):
@@ -57,4 +63,4 @@ def keys_of(form: str, *, with_case: bool = False) -> list[int]:
 @lru_cache(maxsize=200_000)
 def _chunk_hashes(chunk: str) -> tuple[int, tuple[int, ...], int]:
     before, word, after = split_chunk(chunk)
-    return before, tuple(map(text_hash, pieces_of(word))), after
+    return before, tuple(map(text_hash, pieces_of(word))) if word else (), after
