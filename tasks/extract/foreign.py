@@ -9,7 +9,8 @@ from medgist.tasks.extract.syntax.xml_stream import root_name
 
 _SEND_ARTICLE = "send the article as XML, HTML, PDF, Word (.docx) or text"
 _MEDIA = re.compile(
-    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|BM.{4}\0{4}|RIFF.{4}(?:WEBP|AVI |WAVE)|.{4}ftyp|ID3[\x02-\x04]|OggS\0"
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|BM.{4}\0{4}|RIFF.{4}(?:WEBP|AVI |WAVE)|.{4}ftyp"
+    rb"|ID3[\x02-\x04]|OggS\0"
     rb"|%!PS|\xc5\xd0\xd3\xc6|\0\0\x01[\0\xba\xb3]|\x1aE\xdf\xa3|8BPS\0|wOF[F2]\0",
     re.S,
 )

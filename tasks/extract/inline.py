@@ -4,12 +4,15 @@ import re
 
 from medgist.tasks.extract.prose.cleaning import CITATION
 from medgist.tasks.extract.prose.superscripts import superscript
+from medgist.tasks.extract.prose.wordlist import words
 from medgist.tasks.extract.syntax.xml import Element, local_name
 
-_SILENT = frozenset(
-    ["fn", "tex-math", "inline-graphic", "graphic", "media", "object-id", "alt-text", "long-desc", "annotation", "annotation-xml", "index-term", "target", "label", "disp-formula", "disp-formula-group", "table", "array", "chem-struct-wrap", "permissions", "attrib", "mphantom", "DispFormula", "table-wrap", "fig", "supplementary-material"]
+_SILENT = words(
+    """fn tex-math inline-graphic graphic media object-id alt-text long-desc annotation annotation-xml index-term
+    target label disp-formula disp-formula-group table array chem-struct-wrap permissions attrib mphantom DispFormula
+    table-wrap fig supplementary-material"""
 )
-_SPACED = frozenset(["break", "br", "hr", "p", "list-item", "disp-formula", "disp-formula-group", "DispFormula"])
+_SPACED = words("break br hr p list-item disp-formula disp-formula-group DispFormula")
 _NUMERIC = re.compile(r"[\s\[(,]*\d{1,3}[a-z]?(?:[\s,;–—−‐\[\]-]+\d{1,3}[a-z]?)*[\s\]),•*]*")
 _BETWEEN_CITATIONS = " \n,;–—−‐-[]()" + CITATION
 _REFERENCE_ID = re.compile(r"(?:.*[\W_\d])?(?:b|r|ref|bib|bibr|cr|cit|c)[\W_]?\d+", re.I)

@@ -17,6 +17,8 @@ _PAIR = re.compile(r"(\d+)\D+(\d+)")
 _VALUE_BEFORE = re.compile(r"(?<![\w.-])(\d+(?:\.\d+)?) ?(?:%|[a-zμµ/]{1,7})? ?$")
 _RANGE_BEFORE = re.compile(r"\b(?:IQR|CI|range|interval)[ :=]*$")
 _AFTER_STOP = re.compile(rf"([.,;])(?<=[a-z)%”\"][.,;]){_NUMBERS}(?= [A-Za-z(]|$)")
+_RUN_ON = re.compile(r"\.(?<=[a-z]{4}\.)(?=(?:[A-Z][a-z]{2,}|We|In|It),? [a-z])")
+_CROWDED_STOP = re.compile(r"[.,;][1-9A-Z](?<![0-9]..)")
 _RAISED = "[¹²³⁴-⁹][⁰¹²³⁴-⁹]{0,2}"
 _RAISED_AFTER_STOP = re.compile(rf"([.,;:])(?<=[^\d⁰¹²³⁴-⁹ ].)([”\"]?){_RAISED}(?:[,˒⁻–-]{_RAISED})*+(?= |$)")
 _RUN = re.compile(rf"{CITATION}(?:(?:[ ,;–—−‐-]|\] ?[,–-]? ?\[|\) ?[,–-] ?\(|(?<= )and(?= ))*+{CITATION})*+")
@@ -34,7 +36,9 @@ def clean(text: str) -> str:
         text = _BRACKETED.sub(_bracketed, text)
     if CITATION in text:
         text = _without_citations(text)
-    return _AFTER_STOP.sub(_after_stop, text).strip()
+    if _CROWDED_STOP.search(text):
+        text = _RUN_ON.sub(". ", _AFTER_STOP.sub(_after_stop, text))
+    return text.strip()
 
 
 def _bracketed(found: re.Match[str]) -> str:
@@ -73,6 +77,8 @@ def _without_citations(text: str) -> str:
         elif before.endswith(("(", "[")):
             after = after.lstrip(" ,;:")
         before = before.rstrip(" ")
+        if after.startswith("."):
+            before = before.rstrip(",")
         if before.endswith((".", ",")) and after.startswith(before[-1]):
             after = after[1:]
         kept.append(before + " " if after[:1].isalnum() and not before.endswith(("(", "[")) else before)

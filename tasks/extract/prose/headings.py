@@ -11,15 +11,15 @@ NUMBERING = re.compile(r"(?:\d{1,2}(?:\.\d{1,2})*[.)]?|[IVX]{1,4}[.)]|[A-H][.)])
 _CLASSES: dict[SectionClass, str] = {
     "abstract": r"^(?:structured )?abstract$",
     "results-discussion": r"^(?:\w+ )?(?:results?|findings)\b.{0,20}\bdiscussions?\b",
-    "case": r"^(?:the |clinical |report of (?:a |the |\w+ )?|presentation of (?:the )?|description of (?:the )?)?cases?"
-    r"(?: (?:reports?|presentations?|descriptions?|histor\w+|series|summary|details|vignette|stud(?:y|ies))\b.*| \d.*|$)"
+    "case": r"^(?:the |clinical |(?:report|presentation|description) of (?:\w+ )?)?cases?(?: \d.*|$"
+    r"| (?:reports?|presentations?|descriptions?|histor\w+|records?|series|summary|details|vignette|stud(?:y|ies))\b)"
     r"|^(?:patient|clinical) (?:presentation|report|history)$",
     "introduction": r"^(?:general )?(?:intro|introduction|backgr?ound|rationale|motivation)\b"
     r"|^(?:aims?|objectives?|purpose|context)(?: of (?:the|this) \w+)?$",
     "methods": r"^(?:(?:materials?|patients?|subjects?|participants|data|study|design|research|experimental|online|star"
     r"|population|models?|theory|animals|and|detailed|general|statistical|computational)\W+)*method(?:s|ology)?\b"
-    r"|^experimental(?: (?:procedures?|section|design|details|part|set-?up))?$|^(?:materials?|implementation|models?)$"
-    r"|^(?:study|research) design\b|^statistical analys[ie]s$|^(?:patients|subjects) and materials?$",
+    r"|^experimental(?: (?:procedures?|sections?|design|details|part|set-?up))?$|^materials?$|^models?$"
+    r"|^(?:study|research) design\b|^statistical analys[ie]s$|^implementation$|^(?:patients|subjects) and materials?$",
     "results": r"^(?:main |experimental |experiments and |analysis and )?results?\b|^(?:key |main )?findings$",
     "discussion": r"^(?:general )?discussions?\b|^(?:comment|interpretation)$|^(?:strengths and |study )?limitations\b",
     "conclusions": r"^(?:\w+ and |general |main )?conclu(?:sions?|ding)\b|^(?:final|closing) (?:remarks|considerations)"
@@ -27,18 +27,29 @@ _CLASSES: dict[SectionClass, str] = {
 }
 _PATTERNS = {kind: re.compile(pattern) for kind, pattern in _CLASSES.items()}
 _APPARATUS = re.compile(
-    r"(?:references?(?: and notes| cited| list)?|bibliography|(?:literature|works) cited|further reading|(?:foot|end)notes"
-    r"|acknowledge?ments?(?: and .*)?|funding(?: (?:information|sources?|statement|support|and .*))?|financial (?:support|disclosures?)"
-    r"|sources? of (?:funding|support)|grant (?:support|information)|(?:credit )?author(?:s'?|'s|ship)? (?:contributions?|information|details|disclosures?)(?: statement)?"
-    r"|contributors|contributor information|authors?|affiliations?|author affiliations?|correspondence|orcid(?: ids?)?"
-    r"|(?:(?:declarations?|disclosures?|statement) of )?(?:potential )?(?:competing|conflicts? of|conflicting|duality of) (?:financial )?interests?(?: statement| disclosures?)?"
-    r"|declarations?(?: of interests?)?|disclosures?(?: statement)?|disclaimer|publisher's note|open access|copyright"
-    r"|(?:list of )?abbreviations(?: used| and acronyms)?|key ?words?|mesh terms|(?:table of )?contents"
-    r"|(?:electronic |online |appendix\W+(?:\w\W+)?)?(?:supplementa(?:ry|l)|supporting) (?:materials?|information|data|files?|figures?|tables?)(?: available)?"
-    r"|additional (?:files?|information|data files?)|(?:data|code)(?: and \w+)? (?:availability|accessibility|sharing)(?: statement)?"
-    r"|availability of (?:supporting )?(?:data|materials?)(?: and \w+)?|consent for publication|ethics approval and consent to participate"
-    r"|(?:institutional review board|informed consent) statement|pre-publication history|(?:provenance and |open )?peer review(?: .*)?"
-    r"|reviewers?'?s? (?:comments|reports?)(?: .*)?|decision letter|author response|reporting summary|how to cite(?: .*)?)"
+    "|".join(
+        (
+            r"references?(?: and notes| cited| list)?|bibliography|(?:literature|works) cited|further reading",
+            r"(?:foot|end)notes|acknowledge?ments?(?: and .*)?|(?:table of )?contents|how to cite(?: .*)?",
+            r"funding(?: (?:information|sources?|statement|support|and .*))?|financial (?:support|disclosures?)",
+            r"sources? of (?:funding|support)|grant (?:support|information)",
+            r"(?:credit )?author(?:s'?|'s|ship)? (?:contributions?|information|details|disclosures?)(?: statement)?",
+            r"contributors|contributor information|authors?|(?:author )?affiliations?|correspondence|orcid(?: ids?)?",
+            r"(?:\w+ of )?(?:potential )?(?:competing|conflicts? of|conflicting|duality of) (?:financial )?interests?"
+            r"(?: statement| disclosures?)?",
+            r"declarations?(?: of interests?)?|disclosures?(?: statement)?|disclaimer|publisher's note",
+            r"open access|copyright|(?:list of )?abbreviations(?: used| and acronyms)?|key ?words?|mesh terms",
+            r"(?:electronic |online |appendix\W+(?:\w\W+)?)?(?:supplementa(?:ry|l)|supporting)"
+            r" (?:materials?|information|data|files?|figures?|tables?)(?: available)?",
+            r"additional (?:files?|information|data files?)|reporting summary",
+            r"(?:data|code)(?: and \w+)? (?:availability|accessibility|sharing)(?: statement)?",
+            r"availability (?:of (?:supporting )?(?:data|materials?)(?: and \w+)?|and requirements)",
+            r"consent for publication|ethics approval and consent to participate",
+            r"(?:institutional review board|informed consent) statement",
+            r"pre-publication history|(?:provenance and |open )?peer review(?: .*)?",
+            r"reviewers?'?s? (?:comments|reports?)(?: .*)?|decision letter|author response",
+        )
+    )
 )
 
 

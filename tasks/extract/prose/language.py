@@ -2,12 +2,17 @@
 
 import re
 
-_ENGLISH = frozenset(
-    ["the", "of", "and", "to", "with", "for", "is", "was", "were", "that", "are", "by", "from", "this", "we", "be", "at", "or", "which", "not", "have", "has", "it", "after", "than"]
+from medgist.tasks.extract.prose.wordlist import words
+
+_ENGLISH = words(
+    "the of and to with for is was were that are by from this we be at or which not have has it after than"
 )
 # Spanish, Portuguese, French, Italian, German, Dutch, the Nordic languages, Polish, Czech, Turkish, Indonesian.
-_FOREIGN = frozenset(
-    ["de", "la", "el", "los", "las", "del", "que", "en", "y", "con", "por", "para", "una", "se", "es", "fue", "da", "dos", "das", "em", "com", "não", "uma", "foi", "os", "na", "le", "les", "des", "du", "et", "est", "une", "dans", "pour", "sur", "avec", "au", "aux", "chez", "di", "il", "della", "che", "per", "sono", "nel", "è", "der", "die", "und", "von", "mit", "den", "ist", "bei", "zu", "für", "eine", "im", "wurde", "wurden", "nach", "het", "een", "van", "zijn", "werd", "voor", "och", "att", "av", "som", "på", "og", "af", "til", "ved", "er", "ja", "oli", "että", "się", "nie", "jest", "oraz", "przez", "w", "z", "je", "jsou", "byl", "ve", "bir", "bu", "ile", "için", "olarak", "yang", "dan", "dengan", "untuk", "pada", "của", "và", "các", "și", "în", "az", "és"]
+_FOREIGN = words(
+    """de la el los las del que en y con por para una se es fue da dos das em com não uma foi os na le les des du et
+    est une dans pour sur avec au aux chez di il della che per sono nel è der die und von mit den ist bei zu für eine
+    im wurde wurden nach het een van zijn werd voor och att av som på og af til ved er ja oli että się nie jest oraz
+    przez w z je jsou byl ve bir bu ile için olarak yang dan dengan untuk pada của và các și în az és"""
 )
 _WORD = re.compile(r"[^\W\d_]+")
 _OTHER_SCRIPT = re.compile("[\u0370-\u1cff\u2e80-\ud7ff]")
@@ -17,9 +22,9 @@ def is_english(text: str) -> bool:
     """True unless the text shows otherwise: a title may hold none of the common words."""
     if not text.isascii() and len(_OTHER_SCRIPT.findall(text)) > 0.25 * len(text):
         return False
-    words = text.lower().split()
-    english = sum(map(_ENGLISH.__contains__, words))
-    foreign = [word for word in words if word in _FOREIGN]
-    if len(set(foreign)) >= 2 and len(foreign) > max(2 * english, len(words) // 12):
+    tokens = text.lower().split()
+    english = sum(map(_ENGLISH.__contains__, tokens))
+    foreign = [word for word in tokens if word in _FOREIGN]
+    if len(set(foreign)) >= 2 and len(foreign) > max(2 * english, len(tokens) // 12):
         return False
-    return english > 0.02 * len(words) or len(_WORD.findall(text)) < 60
+    return english > 0.02 * len(tokens) or len(_WORD.findall(text)) < 60

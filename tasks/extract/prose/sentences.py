@@ -4,18 +4,22 @@ import re
 from collections.abc import Iterator
 
 from medgist.tasks.extract.prose import abbreviations as known
+from medgist.tasks.extract.prose.wordlist import words
 
 _LONGEST_PORTION = 50_000
 _SAFE_CUT = re.compile(r"[a-z]{6}\.(?=\s[A-Z])")
 # A stop, the quotes and brackets that close after it, and a look at the next word.
 _CANDIDATE = re.compile(r"""([.?!。])(["”’')\]»]*) (?=(["“‘'(\[¿¡«]*)([^ ]{1,30}))""")
+# Most boundaries follow a word too long for an abbreviation, or a closing bracket.
+_PLAIN_END = re.compile(r"\.(?:(?<=[a-z]{7}\.)|(?<=\w\w\)\.)) [A-Z][a-z]+ (?![^(]{0,60}\))")
 _OPENERS = "([{\"“‘'"
-_ITEM_NUMBER = re.compile(r"\(?(?:\d{1,2}(?:\.\d{1,2})*|[A-Za-z]|[ivx]{2,4}|[IVX]{2,4})\)?")
+_ITEM_NUMBER = re.compile(r"\(?(?:\d{1,2}(?:\.\d{1,2})*|[A-Za-z](?:[,–-][A-Za-z])?|[ivx]{2,4}|[IVX]{2,4})\)?")
 _PANEL = re.compile(r"(?:[A-Za-z]\d?|[ivx]{2,4}|\d{1,2})(?:[,–-][A-Za-z]?)*[),]")
 _CODE = re.compile(r"[A-Z]{0,3}[-#]?\d|[IVX]+\b|[A-Z]\b(?! )|[#№]")
 _INITIAL = re.compile(r"(?:[A-Z]\.-?)+,?")
-_BEFORE_NAMES = frozenset(["by", "from", "of", "to", "and", "with", "thank", "thanks", "said", "says", "or", "for", "see"])
+_BEFORE_NAMES = words("by from of to and with thank thanks said says or for see")
 _PLAIN_WORD = re.compile(r"[a-z]+(?:-[a-z]+)*[,;:.)]*")
+_CLAUSE = re.compile(r"[A-Z][a-z]{3,} [a-z]{2,} ")
 _LONGEST_ASIDE = 120
 
 
@@ -23,7 +27,7 @@ def split_sentences(text: str) -> list[str]:
     """The sentences of a paragraph whose words stand between single spaces. Joined by spaces, they are the text."""
     sentences, start = [], 0
     for found in _CANDIDATE.finditer(text):
-        if _is_boundary(text, start, found):
+        if _PLAIN_END.match(text, found.start()) or _is_boundary(text, start, found):
             sentences.append(text[start : found.end() - 1])
             start = found.end()
     return [*sentences, text[start:]] if text else []
@@ -49,7 +53,7 @@ def _is_boundary(text: str, start: int, found: re.Match[str]) -> bool:
     word_start = max(text.rfind(" ", start, at) + 1, start)
     word = text[word_start:at]
     first = following[0]
-    if first in ".,;:)]&=" or (word == "Ph" and first == "D") or (stop != "." and first.islower()):
+    if first in ".,;:)]&=×" or (word == "Ph" and first == "D") or (stop != "." and first.islower()):
         return False
     if stop != ".":
         return not (closers and following in ("I", "Dr.")) and not _inside_aside(text, start, found)
@@ -85,6 +89,8 @@ def _ends_sentence(word: str, earlier: str, found: re.Match[str], starter: bool)
     if lower in known.ALSO_WORDS:
         return following[0].isupper() or panel
     if (lower in known.TRAILING and plain_case) or ("." in word and known.DOTTED.fullmatch(word)):
+        if lower in known.FINAL and _CLAUSE.match(found.string, found.end()):
+            return True
         return starter or (panel and following[0].isalpha() and lower != "al")
     if following[0].islower() and not panel:
         return _ends_before_lower_case(word, following)
@@ -109,7 +115,7 @@ def _letter_ends_sentence(letter: str, earlier: str, following: str, bracketed: 
 
 
 def _ends_before_lower_case(word: str, following: str) -> bool:
-    """A sentence may begin with mRNA, p53 or β-catenin. Before a plain word, the stop may be an unknown abbreviation's."""
+    """A sentence may begin with mRNA or p53. Before a plain word, the stop may be an unknown abbreviation's."""
     if word.endswith(".") or not word:
         return False
     if not _PLAIN_WORD.fullmatch(following):

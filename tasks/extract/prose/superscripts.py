@@ -34,8 +34,8 @@ def superscript(raised: str, before: str, *, may_cite: bool = True) -> str:
 
 def _is_exponent(core: str, before: str) -> bool:
     """Letters after a bare number, as in 2^−ΔΔCt, but not in 2nd or in the allele p53R172H."""
-    bare = not before.rstrip("0123456789")[-1:].isalpha()
-    return bare and core[0] not in "o°º*†‡§®™" and core not in ("st", "nd", "rd", "th")
+    bare = re.search(r"(?<![\w.])(?<!\w-)[0-9]+$", before)
+    return bool(bare) and (core[0].isalnum() or core[0] in "-−–(") and core not in ("st", "nd", "rd", "th", "o", "º")
 
 
 def _is_citation(core: str, before: str) -> bool:

@@ -13,6 +13,7 @@ from medgist.tasks.extract.inline import append_inline, inline_text
 from medgist.tasks.extract.prose.abstracts import abstract_path, add_abstract
 from medgist.tasks.extract.prose.cleaning import clean
 from medgist.tasks.extract.prose.headings import heading_class, is_apparatus, section_class
+from medgist.tasks.extract.prose.wordlist import words
 from medgist.tasks.extract.syntax.xml import Element, parse_xml, plain_text
 from medgist.tasks.extract.syntax.xml_stream import cut_elements, root_name
 
@@ -21,12 +22,14 @@ _ID_TYPES = {"pmid": "pmid", "pubmed": "pmid", "pmc": "pmcid", "pmcid": "pmcid",
 _LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
 _BLURB = re.compile(r"toc|teaser|graphical|precis|short|web-summary|editor|standfirst|video|synopsis", re.I)
 _LAY = re.compile(r"summary|plain|lay|digest|highlight|key|significance|author", re.I)
-_FLOATS = frozenset(["fig", "table-wrap", "fig-group", "table-wrap-group"])
-_CONTAINERS = frozenset(
-    ["list", "list-item", "disp-quote", "boxed-text", "statement", "def-list", "def-item", "def", "speech", "verse-group", "app-group", "floats-group", "floats-wrap"]
+_FLOATS = words("fig table-wrap fig-group table-wrap-group")
+_CONTAINERS = words(
+    """list list-item disp-quote boxed-text statement def-list def-item def speech verse-group app-group floats-group
+    floats-wrap"""
 )
-_DROPPED_TYPES = frozenset(
-    ["supplementary-material", "data-availability", "coi-statement", "additional-information", "datasets", "funding-information", "abbreviations", "ack", "author-contributions", "conflict", "associated-data"]
+_DROPPED_TYPES = words(
+    """supplementary-material data-availability coi-statement additional-information datasets funding-information
+    abbreviations ack author-contributions conflict associated-data"""
 )
 _STRAY_DOI = re.compile(r"\s*(?:DOI:|https?://(?:dx\.)?doi\.org/)\s*\S*\s*", re.I)
 _NO_BODY = Notice(
@@ -47,7 +50,7 @@ def cut(feed: Feed, limits: Limits) -> Iterator[bytes | MedgistError]:
 
 
 def read(content: bytes, draft: Draft) -> None:
-    root = parse_xml(content, draft.limits)
+    root = parse_xml(_without_references(content), draft.limits)
     walker = _Walker(draft, may_cite=b'"bibr"' not in content)
     for front in root.xpath("front/article-meta | book-part-meta")[:1]:
         _read_front(front, draft)
@@ -63,6 +66,15 @@ def read(content: bytes, draft: Draft) -> None:
             walker.section(part, "other", ())
     for floats in root.xpath("floats-group | floats-wrap | back/fig | back/table-wrap | back/sec[fig or table-wrap]"):
         walker.floats(floats)
+
+
+def _without_references(content: bytes) -> bytes:
+    """A third of the markup, which need not be parsed. Its lines stay, so that an error names the right one."""
+    start = content.find(b"<ref-list")
+    end = content.find(b"</ref-list>", start)
+    if not 0 < start < end or content.count(b"<ref-list", start, end) > 1 or content.find(b"-->", start) > 0:
+        return content
+    return content[:start] + b"\n" * content.count(b"\n", start, end) + content[end + len(b"</ref-list>") :]
 
 
 def _read_front(front: Element, draft: Draft) -> None:
@@ -167,4 +179,4 @@ class _Walker:
         if kind == "abstract":
             add_abstract(self.draft, text.replace("\n", " "), path[1] if len(path) > 1 else "")
         else:
-            self.draft.add(kind, path, text)
+            self.draft.add(kind, path, text.lstrip("•▪◦●■ \n"))

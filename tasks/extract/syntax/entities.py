@@ -12,9 +12,8 @@ _DECLARATION = re.compile(r"""<!ENTITY\s+([\w.-]+)\s+(?:"([^"]*)"|'([^']*)'|SYST
 _REFERENCE = re.compile(r"<!\[CDATA\[.*?(?:\]\]>|\Z)|&(?!#\d+;|#x[0-9a-fA-F]+;)(?:([\w.-]{1,64});)?", re.S)
 _MOST_LEVELS = 20
 # ISO 8879's Greek set (&agr; &Dgr;), which the NLM DTDs use and HTML lacks.
-_GREEK = dict(
-    zip(["a", "b", "g", "d", "e", "z", "ee", "th", "i", "k", "l", "m", "n", "x", "o", "p", "r", "sf", "s", "t", "u", "ph", "kh", "ps", "oh"], map(chr, range(0x3B1, 0x3CA)), strict=True)
-)
+_GREEK_NAMES = "a b g d e z ee th i k l m n x o p r sf s t u ph kh ps oh"
+_GREEK = {name: chr(code) for code, name in enumerate(_GREEK_NAMES.split(), ord("α"))}
 
 
 def resolve_entities(text: str, prolog: str, limits: Limits) -> str:
