@@ -12,11 +12,13 @@ from medgist.tasks.extract.prose.cleaning import clean
 from medgist.tasks.extract.prose.language import is_english
 from medgist.tasks.extract.prose.sentences import portions, split_sentences
 from medgist.tasks.extract.refusals import too_long
+from medgist.tasks.extract.syntax.encoding import storable
 
 Path = tuple[str, ...]
 
 _WORDLIKE = re.compile(r"[^\W_]")
 _LONGEST_TITLE = 2000
+_LONGEST_ID = 1000
 _NO_ABSTRACT = Notice("no-abstract", "There is no abstract or other text, so the result rests on the title alone.")
 _NOT_ENGLISH = Notice("not-english", "The text does not seem to be English; the summary and headings may be poor.")
 
@@ -43,6 +45,15 @@ class Draft:
 
     def has(self, kind: SectionClass) -> bool:
         return any(section[0] == kind for section in self._sections)
+
+    def name(self, id: str) -> None:
+        """Note the record's own id, which goes before its PMID or DOI."""
+        self.id = " ".join(storable(id[:_LONGEST_ID]).split()) or self.id
+
+    def drop_byline(self) -> None:
+        """Forget what stood between the title and the abstract, if it is short enough to be authors and addresses."""
+        if not any(kind not in ("untitled", "other") for kind, _, _ in self._sections) and self.sentence_count < 25:
+            self._sections.clear()
 
     def identify(self, kind: str, value: str) -> None:
         """Note a pmid, pmcid or doi, if the value is one. The first of each kind stays."""

@@ -57,7 +57,7 @@ def read_record(record: dict[str, Any], draft: Draft) -> None:
         (found, value) for key, value in record.items() if (found := field_named(key[:60])) and value not in (None, "")
     ]
     fields = {field: value for (field, _), value in sorted(named, key=lambda item: item[0], reverse=True)}
-    draft.id = " ".join(storable(_scalar(fields.get("id"))).split()) or draft.id
+    draft.name(_scalar(fields.get("id")))
     for kind in ID_KINDS:
         draft.identify(kind, _scalar(fields.get(kind)))
     if not fields.keys() & TEXT_FIELDS:

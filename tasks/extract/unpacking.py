@@ -12,23 +12,27 @@ from medgist.shared.errors import MedgistError
 from medgist.shared.settings import Limits
 from medgist.tasks.extract import archives, foreign
 from medgist.tasks.extract.feed import CHUNK, Feed
-from medgist.tasks.extract.readers import format_of, reader, syntax_of
+from medgist.tasks.extract.readers import Withdrawn, format_of, reader, syntax_of
 from medgist.tasks.extract.refusals import located, past_limit, too_big
 from medgist.tasks.extract.syntax.encoding import as_utf8, storable
 
 Item = Document | MedgistError
 
+DELETIONS = "pubmed-deletions"
 _MOST_WRAPPINGS = 8  # a zip can hold itself
 
 
-def unpack(stream: BinaryIO, name: str, limits: Limits, *, message: bool = False) -> Iterator[Item]:
+def unpack(
+    stream: BinaryIO, name: str, limits: Limits, *, message: bool = False, deletions: bool = False
+) -> Iterator[Item]:
     """Each article of the stream in turn, or the error that stands in its place: one item at least.
 
     The stream need not be seekable. With `message`, the limits on unpacked size and on the count of articles hold too.
+    With `deletions`, each list of withdrawn PubMed citations is a document too: format `DELETIONS`, PMIDs and spaces.
     """
     name = storable(name)
     original = _Original(stream)
-    items = _Unpacker(limits, message).all_items(original, name)
+    items = _Unpacker(limits, message, deletions).all_items(original, name)
     first = next(items, None) or located(MedgistError("empty", "it holds no article; check the file"), name, name)
     if isinstance(first, Document):
         second = next(items, None)
@@ -68,7 +72,8 @@ class _Original:
 
 
 class _Unpacker:
-    def __init__(self, limits: Limits, message: bool) -> None:
+    def __init__(self, limits: Limits, message: bool, deletions: bool) -> None:
+        self._deletions = deletions
         self._limits = limits
         self._message = message
         self._unpacked: dict[int, int] = {}  # bytes that came out of each layer of wrapping
@@ -121,7 +126,12 @@ class _Unpacker:
 
     def _documents(self, feed: Feed, format: str, name: str) -> Iterator[Item]:
         position = 0
-        for position, piece in enumerate(_pieces(feed, format, self._limits), 1):
+        for piece in _pieces(feed, format, self._limits):
+            if isinstance(piece, Withdrawn):
+                if self._deletions:
+                    yield Document(name, DELETIONS, b" ".join(piece.pmids), "")
+                continue
+            position += 1
             if isinstance(piece, bytes):
                 yield Document(name, format, piece, hashlib.sha256(piece).hexdigest(), position)
             else:
@@ -149,7 +159,7 @@ class _Unpacker:
         return file
 
 
-def _pieces(feed: Feed, format: str, limits: Limits) -> Iterator[bytes | MedgistError]:
+def _pieces(feed: Feed, format: str, limits: Limits) -> Iterator[bytes | Withdrawn | MedgistError]:
     try:
         for piece in reader(format).cut(feed, limits):
             yield too_big(limits) if isinstance(piece, bytes) and len(piece) > limits.max_article_bytes else piece

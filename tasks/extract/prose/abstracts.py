@@ -42,6 +42,15 @@ def add_abstract(draft: Draft, text: str, label: str = "") -> None:
         draft.add("abstract", abstract_path(label), paragraph[start:])
 
 
+def citation_title(title: str) -> str:
+    """MEDLINE puts a translated title in square brackets, and has a stock phrase for none."""
+    title = title.strip()
+    if title.lower().startswith("[not available"):
+        return ""
+    translated = re.fullmatch(r"\[([^\[\]]*(?:\[[^\[\]]*\][^\[\]]*)*)\](\.?)", title[:2000])
+    return title if translated is None else translated[1] + translated[2] * translated[1][-1:].isalnum()
+
+
 def abstract_path(label: str = "") -> tuple[str, ...]:
     label = clean(label).rstrip(".: ")
     return ("Abstract",) if label.lower() in ("", "abstract", "unlabelled") else ("Abstract", label)

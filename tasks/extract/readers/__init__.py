@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from importlib import import_module
-from typing import Literal, Protocol, cast
+from typing import Literal, NamedTuple, Protocol, cast
 
 from medgist.shared.errors import MedgistError
 from medgist.shared.settings import Limits
@@ -14,8 +14,16 @@ Syntax = Literal["binary", "markup", "json", "text"]
 
 # Tried in this order. A reader is imported only when a file of its syntax comes.
 READERS: dict[str, Syntax] = {
+    "docx": "binary",
+    "pubmed": "markup",
+    "bioc_xml": "markup",
     "jats": "markup",
+    "bioc_json": "json",
     "record": "json",
+    "ris": "text",
+    "medline": "text",
+    "table": "text",
+    "lines": "text",
     "text": "text",
 }
 
@@ -23,11 +31,17 @@ _MARKUP = re.compile(rb"\s*<[?!a-zA-Z]")
 _JSON = re.compile(rb'\s*(?:\{\s*(?:["}]|$)|\[\s*(?:[\[{]|"[^"]*"\s*[,\]]|\]?\s*$))')
 
 
+class Withdrawn(NamedTuple):
+    """The PMIDs that a PubMed update file deletes."""
+
+    pmids: list[bytes]
+
+
 class Reader(Protocol):
     def recognizes(self, head: bytes) -> bool:
         """Whether a file that begins with these bytes (64 kB at most, never UTF-16) is in this format."""
 
-    def cut(self, feed: Feed, limits: Limits) -> Iterator[bytes | MedgistError]:
+    def cut(self, feed: Feed, limits: Limits) -> Iterator[bytes | Withdrawn | MedgistError]:
         """Each article's bytes, found cheaply and in constant memory. Yield an error to go on, raise it to stop."""
 
     def read(self, content: bytes, draft: Draft) -> None:
