@@ -1,7 +1,6 @@
 """Summaries and headings from Python, without a queue."""
 
 import io
-import json
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
@@ -15,12 +14,12 @@ from medgist.shared.errors import MedgistError
 from medgist.shared.options import Options
 from medgist.shared.result import Result
 from medgist.shared.settings import Limits, ModelSettings
+from medgist.shared.sources import Source, content_of
 from medgist.sources import documents_of
 from medgist.tasks.extract import unpack
 from medgist.tasks.pipeline import Request
 from medgist.tasks.resources import Resources
 
-Source = str | bytes | os.PathLike[str] | Mapping[str, Any]
 Model = str | os.PathLike[str] | Iterable[str | os.PathLike[str]] | None
 
 
@@ -70,20 +69,8 @@ def _documents(sources: Iterable[Source], limits: Limits) -> Iterator[Document |
             yield from documents_of([Path(source)], limits)
             continue
         try:
-            content = _content(source)
-        except (TypeError, ValueError) as error:
-            yield MedgistError(
-                "bad-request", f"{name}: {error}; give a str, bytes, a Path or a dict of JSON values", name
-            )
+            content = content_of(source)
+        except MedgistError as error:
+            yield MedgistError(error.code, f"{name}: {error}", name)
         else:
             yield from unpack(io.BytesIO(content), name, limits)
-
-
-def _content(source: object) -> bytes:
-    if isinstance(source, str):
-        return source.encode(errors="replace")
-    if isinstance(source, Mapping):
-        return json.dumps(dict(source)).encode()
-    if isinstance(source, bytes | bytearray | memoryview):
-        return bytes(source)
-    raise TypeError(f"a source cannot be of type {type(source).__name__}")

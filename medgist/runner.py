@@ -2,21 +2,21 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from medgist.shared.article import Document
 from medgist.shared.errors import MedgistError
 from medgist.shared.result import Result
 from medgist.sources import documents_of as documents_of
-
-if TYPE_CHECKING:
-    from medgist.tasks.pipeline import Request
+from medgist.sources import files_of as files_of
+from medgist.tasks.pipeline import DOCUMENT, Request, failure_of, run_stages
+from medgist.tasks.rank import rank_journal
 
 Outcome = Result | MedgistError
 
 
 def process_documents(
-    documents: Iterable[Document | MedgistError], request: "Request", jobs: int = 1
+    documents: Iterable[Document | MedgistError], request: Request, jobs: int = 1
 ) -> Iterator[Outcome]:
     """An outcome for each document, in their order."""
     if request.options.level == "journal":
@@ -28,19 +28,14 @@ def process_documents(
     return map_in_processes(partial(process_document, request=request), documents, jobs)
 
 
-def process_document(document: Document | MedgistError, request: "Request") -> Outcome:
-    from medgist.tasks.pipeline import DOCUMENT, run_stages
-
+def process_document(document: Document | MedgistError, request: Request) -> Outcome:
     if isinstance(document, MedgistError):
         return document
     return _guarded(document, lambda: run_stages({DOCUMENT: document}, request)["report"])
 
 
-def _process_journal(documents: Iterable[Document | MedgistError], request: "Request") -> Iterator[Outcome]:
+def _process_journal(documents: Iterable[Document | MedgistError], request: Request) -> Iterator[Outcome]:
     """All the articles share one matrix, so all are held in memory."""
-    from medgist.tasks.pipeline import DOCUMENT, run_stages
-    from medgist.tasks.rank import rank_journal
-
     started = [
         each
         if isinstance(each, MedgistError)
@@ -59,11 +54,5 @@ def _guarded(document: Document, work: Callable[[], Any]) -> Any:
     """The work's value, or its failure as a value: one article never stops the others."""
     try:
         return work()
-    except MedgistError as error:
-        return MedgistError(error.code, error.message, error.id or document.fallback_id)
     except Exception as error:
-        cause = " ".join(f"{type(error).__name__}: {error}".split())[:300]
-        message = f"{document.name}: a fault in medgist ({cause}); please report it, with the article"
-        failure = MedgistError("internal", message, document.fallback_id)
-        failure.__cause__ = error
-        return failure
+        return failure_of(document, error)

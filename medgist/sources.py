@@ -1,80 +1,86 @@
-"""The documents in files, folders and standard input."""
+"""The files that paths stand for, and the documents in them."""
 
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import BinaryIO
 
 from medgist.shared.article import Document
 from medgist.shared.errors import MedgistError
 from medgist.shared.settings import Limits
-from medgist.tasks.extract import unpack
-from medgist.tasks.extract.foreign import NotAnArticle
+from medgist.tasks.extract import NotAnArticle, unpack
 
-Documents = Iterator[Document | MedgistError]
-Unpack = Callable[[BinaryIO, str], Documents]
+Files = Iterator[tuple[BinaryIO, str] | MedgistError]
 
 STANDARD_INPUT = "-"
 _CLUTTER = ("__MACOSX", "Thumbs.db", "desktop.ini")
 
 
-def documents_of(paths: Iterable[str | Path], limits: Limits, *, deletions: bool = False) -> Documents:
-    """In order; a folder's files by name, with its subfolders. `deletions` adds PubMed's lists of deleted citations."""
-    read = partial(unpack, limits=limits, **({"deletions": True} if deletions else {}))
+def documents_of(
+    paths: Iterable[str | Path], limits: Limits, *, deletions: bool = False
+) -> Iterator[Document | MedgistError]:
+    """In order. `deletions` adds PubMed's lists of deleted citations."""
+    for path in paths:
+        is_folder = path != STANDARD_INPUT and os.path.isdir(path)
+        is_empty = True
+        for file in files_of([path]):
+            for document in [file] if isinstance(file, MedgistError) else unpack(*file, limits, deletions=deletions):
+                # In a folder, figures and other media lie beside the articles.
+                if not (is_folder and isinstance(document, NotAnArticle)):
+                    is_empty = False
+                    yield document
+        if is_empty:
+            yield _empty(Path(path))
+
+
+def files_of(paths: Iterable[str | Path]) -> Files:
+    """Each file with its name, open until the next is asked for; a folder's by name, with those of its subfolders."""
     for path in paths:
         if path == STANDARD_INPUT:
-            yield from read(sys.stdin.buffer, "stdin")
+            yield sys.stdin.buffer, "stdin"
         elif os.path.isdir(path):
-            yield from _folder_documents(Path(path), read)
+            files = _files_under(Path(path), "")
+            yield next(files, None) or _empty(Path(path))
+            yield from files
         else:
-            yield from _file_documents(Path(path), Path(path).name, read)
+            yield from _opened(Path(path), Path(path).name)
 
 
-def _folder_documents(folder: Path, read: Unpack) -> Documents:
-    is_empty = True
-    for found in _files_under(folder):
-        documents: Iterable[Document | MedgistError] = (
-            _file_documents(found, found.relative_to(folder).as_posix(), read) if isinstance(found, Path) else [found]
-        )
-        for document in documents:
-            # Figures and other media lie beside the articles.
-            if not isinstance(document, NotAnArticle):
-                is_empty = False
-                yield document
-    if is_empty:
-        name = _printable(str(folder))
-        yield MedgistError("empty", f"{name}: the folder holds no articles; name one that does", name)
-
-
-def _files_under(folder: Path) -> Iterator[Path | MedgistError]:
+def _files_under(folder: Path, prefix: str) -> Files:
     try:
         paths = sorted(folder.iterdir())
     except OSError as error:
-        yield _unopened(folder, folder.name, error)
+        yield _unopened(folder, prefix or folder.name, error)
         return
     for path in paths:
         # Hidden files, and the lock files of an open Word document, are nobody's articles.
         if path.name.startswith((".", "~$")) or path.name in _CLUTTER:
             continue
         if not path.is_dir():
-            yield path
+            yield from _opened(path, prefix + path.name)
         elif not path.is_symlink():
-            yield from _files_under(path)
+            yield from _files_under(path, f"{prefix}{path.name}/")
 
 
-def _file_documents(path: Path, name: str, read: Unpack) -> Documents:
+def _opened(path: Path, name: str) -> Files:
     try:
-        with path.open("rb") as file:
-            yield from read(file, _printable(name))
+        file = path.open("rb")
     except OSError as error:
         yield _unopened(path, name, error)
+    else:
+        with file:
+            yield file, _printable(name)
 
 
 def _unopened(path: Path, name: str, error: OSError) -> MedgistError:
     message = f"{_printable(str(path))}: {(error.strerror or str(error)).lower()}; check the path and its permissions"
     return MedgistError("unreadable", message, _printable(name))
+
+
+def _empty(folder: Path) -> MedgistError:
+    name = _printable(str(folder))
+    return MedgistError("empty", f"{name}: the folder holds no articles; name one that does", name)
 
 
 def _printable(name: str) -> str:

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from medgist.shared.article import Article, Document
+from medgist.shared.errors import MedgistError
 from medgist.shared.options import Options
 from medgist.shared.result import Result, Summary
 from medgist.shared.vectors import Vectors
@@ -127,3 +128,14 @@ def run_stages(outputs: Mapping[str, Any], request: Request, until: str = STAGES
         if stage.name == until:
             break
     return done
+
+
+def failure_of(document: Document, error: Exception) -> MedgistError:
+    """What a stage raised, as the article's outcome."""
+    if isinstance(error, MedgistError):
+        return MedgistError(error.code, error.message, error.id or document.fallback_id)
+    cause = " ".join(f"{type(error).__name__}: {error}".split())[:300]
+    message = f"{document.name}: a fault in medgist ({cause}); please report it, with the article"
+    failure = MedgistError("internal", message, document.fallback_id)
+    failure.__cause__ = error
+    return failure

@@ -8,7 +8,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from functools import wraps
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import click
 
@@ -21,6 +21,7 @@ from medgist.shared.result import Result
 from medgist.shared.settings import ModelSettings
 
 Command = Callable[..., Any]
+Item = TypeVar("Item")
 _QUIET_SECONDS = 1.0  # shorter work shows no progress bar
 
 paths_argument = click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(allow_dash=True))
@@ -89,6 +90,12 @@ def progress(description: str, total: int | None = None) -> Iterator[Callable[..
 
     with ExitStack() as stack:
         yield advance
+
+
+def counted(items: Iterable[Item], advance: Callable[[], None]) -> Iterator[Item]:
+    for item in items:
+        advance()
+        yield item
 
 
 def _progress_bar() -> Any:

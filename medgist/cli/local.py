@@ -1,12 +1,12 @@
 """The commands that work on files without a queue."""
 
 import sys
-from collections.abc import Callable, Iterable, Iterator
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 
 from medgist.cli.common import (
+    counted,
     format_flag,
     model_flags,
     option_flags,
@@ -18,7 +18,6 @@ from medgist.cli.common import (
 from medgist.shared.options import ArticleOptions, IndexOptions, Options, SummaryOptions
 from medgist.shared.settings import Limits, ModelSettings
 
-Item = TypeVar("Item")
 _PATHS = "A PATH is a file, a folder, an archive, or - for standard input."
 
 jobs_flag = click.option("--jobs", type=click.IntRange(1), default=1, help="The number of processes.")
@@ -81,11 +80,5 @@ def _run(
     request.prepare()
     outcomes = process_documents(documents_of(paths, request.resources.limits), request, jobs)
     with progress("Articles") as advance:
-        status = write_outcomes(_counted(outcomes, advance), format)
+        status = write_outcomes(counted(outcomes, advance), format)
     sys.exit(status)
-
-
-def _counted(items: Iterable[Item], advance: Callable[[], None]) -> Iterator[Item]:
-    for item in items:
-        advance()
-        yield item

@@ -163,6 +163,6 @@ def test_any_text_gives_consistent_arrays(vocabulary, texts):
 def test_the_hashes_in_stored_formats_never_change():
     """Vocabularies, models and citation indexes hold these: a change needs new format versions."""
     words = ["Tumours", "analyses", "generalisation", "TNFα", "children", "0.05"]
-    assert [stem(word) for word in words] == ['tumor', 'analyz', 'general', 'tnfalpha', 'child', '0.05']
-    assert stem_hash("patients") == 0xfc247bb48b78f0e
-    assert key_of(pieces_of("nonhaemolytic"))[0] == 0x8ab1c6c3ce4616de
+    assert [stem(word) for word in words] == ["tumor", "analyz", "general", "tnfalpha", "child", "0.05"]
+    assert stem_hash("patients") == 0xFC247BB48B78F0E
+    assert key_of(pieces_of("nonhaemolytic"))[0] == 0x8AB1C6C3CE4616DE

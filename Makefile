@@ -1,0 +1,49 @@
+BIN := .venv/bin
+# The public corpora that the models are trained and measured on. `demo` and `test` need none of them.
+DATA ?= ../shared/data
+PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+
+.PHONY: demo test lint format install redis chaos soak bench models vocabulary summarizer indexer
+
+demo: install redis
+	$(BIN)/medgist run examples/news.txt --method bagging --limit 10
+	$(BIN)/medgist run examples/research.xml --method lsa-trm --limit 10
+	$(BIN)/medgist run examples/news.txt examples/research.xml --sentences 3 --limit 10
+
+test: lint redis
+	$(BIN)/pytest -q -ra
+
+lint: .venv/dev-installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+format: .venv/dev-installed
+	$(BIN)/ruff check --fix .
+	$(BIN)/ruff format .
+
+bench: .venv/dev-installed redis
+	$(BIN)/python -m benchmarks $(ROWS)
+
+models: vocabulary summarizer indexer
+
+vocabulary: install
+	$(BIN)/medgist vocab update $(addprefix $(DATA)/mesh/,descriptors-2024.tsv.gz more-terms.tsv.gz supplementary-2024.tsv.gz) \
+		--out shared/bundled/vocabulary
+
+install: .venv/installed
+
+redis:
+	@command -v redis-server >/dev/null || command -v valkey-server >/dev/null || scripts/install-package redis-server redis
+
+$(BIN)/pip:
+	scripts/create-venv
+
+.venv/installed: pyproject.toml constraints.txt | $(BIN)/pip
+	$(PIP) --editable .
+	@touch $@
+
+.venv/dev-installed: pyproject.toml constraints.txt | $(BIN)/pip
+	$(PIP) --editable '.[dev]'
+	@touch $@ .venv/installed
