@@ -16,6 +16,7 @@ from medgist.workers.ledger.connection import Connection, QueueFull, pairs
 from medgist.workers.ledger.dead import DeadJobs
 from medgist.workers.ledger.records import ENDINGS, Answer, BatchCounts, Ended, JobStatus, Receipt, moment
 from medgist.workers.ledger.statistics import Statistics
+from medgist.workers.outcomes import too_new
 
 MAX_ID_CHARACTERS = 200
 _PAGE = 100
@@ -90,7 +91,7 @@ class Ledger:
         if verdict == b"backlog":
             raise BacklogFull("internal", f"the backlog is at its limit of {max_backlog}; try again later", id)
         if verdict == b"newer":
-            raise _too_new(id or "")
+            raise too_new(id or "")
         return Receipt(job[0].decode(), job[1].decode(), duplicate=verdict == b"duplicate")
 
     def status(self, id: str) -> JobStatus | None:
@@ -131,9 +132,7 @@ class Ledger:
 
     def ended_after(self, position: str, wait_seconds: float = 0) -> list[Ended]:
         """The next jobs in the stream of results, which begins after "0"."""
-        with self.explained():
-            streams = self.redis.xread({keys.RESULTS: position}, _PAGE, round(wait_seconds * 1000) or None)
-        entries = streams[0][1] if streams else []
+        entries = self._results_after(position, wait_seconds)
         answers = self._look_up([fields[b"id"].decode() for _, fields in entries]) if entries else []
         return [
             Ended(
@@ -145,9 +144,26 @@ class Ledger:
             for (position, fields), answer in zip(entries, answers, strict=True)
         ]
 
-    def collect(self, ids: Sequence[str]) -> list[bytes | None]:
-        """Take the results of those jobs that have ended, and forget the jobs. Only for a private Redis."""
-        return self._connection.call("collect", *ids)
+    def export_position(self, name: str) -> str:
+        """Where the export of that name stopped in the stream of results."""
+        with self.explained():
+            return (self.redis.get(keys.EXPORT + name) or b"0").decode()
+
+    def mark_export(self, name: str, position: str) -> None:
+        self._connection.call("mark_export", name, position)
+
+    def collect(self, position: str, wait_seconds: float) -> tuple[str, dict[str, bytes]]:
+        """For a private Redis: the new position, and the next results by id. Their jobs are forgotten."""
+        entries = self._results_after(position, wait_seconds)
+        if not entries:
+            return position, {}
+        position, ids = entries[-1][0].decode(), [fields[b"id"].decode() for _, fields in entries]
+        return position, dict(zip(ids, self._connection.call("collect", position, *ids), strict=True))
+
+    def _results_after(self, position: str, wait_seconds: float) -> list[tuple[bytes, dict[bytes, bytes]]]:
+        with self.explained():
+            streams = self.redis.xread({keys.RESULTS: position}, _PAGE, round(wait_seconds * 1000) or None)
+        return streams[0][1] if streams else []
 
     def _look_up(self, ids: Sequence[str], with_results: bool = True) -> list[Answer | None]:
         names = [id.encode(errors="surrogatepass") for id in ids]
@@ -168,8 +184,8 @@ def check_message_size(size: int, limits: Limits, name: str | None) -> None:
     if size > limits.max_message_bytes:
         raise MedgistError(
             "too-large",
-            f"{name or 'the message'}: {size:,} bytes is more than the {limits.max_message_bytes:,} that a message "
-            "may have; compress or divide it, or raise MEDGIST_MAX_MESSAGE_BYTES",
+            f"{name or 'the message'}: a message may have {limits.max_message_bytes:,} bytes at most; "
+            "compress or divide it, or raise MEDGIST_MAX_MESSAGE_BYTES",
         )
 
 
@@ -182,7 +198,7 @@ def _meta_json(meta: Mapping[str, Any]) -> bytes:
 
 def _status(id: str, record: dict[str, bytes]) -> JobStatus:
     if int(record["schema"]) > SCHEMA:
-        raise _too_new(id)
+        raise too_new(id)
     state: Any = record["state"].decode()
     return JobStatus(
         id=id,
@@ -194,7 +210,3 @@ def _status(id: str, record: dict[str, bytes]) -> JobStatus:
         retries=int(record.get("retries", 0)),
         batch=BatchCounts(*(int(record[name]) for name in ("total", *ENDINGS))) if "total" in record else None,
     )
-
-
-def _too_new(id: str) -> MedgistError:
-    return MedgistError("unsupported-format", f"job {id} was stored by a later medgist; upgrade this one", id)

@@ -16,7 +16,7 @@ DEAD_INPUT = "medgist:dead:"  # + the entry in DEAD. Hash: the message, kept for
 
 # Exist while a job is unfinished.
 INPUT = "medgist:input:"  # hash: the message, once it has left the intake
-WORK = "medgist:work:"  # hash: the stages' outputs
+WORK = "medgist:work:"  # hash: the stages' outputs, and the count of a chord's finished members
 PARTS = "medgist:parts:"  # list: a batch's waiting articles, each a header and its content
 OPEN_CHILDREN = "medgist:children:"  # set: a batch's children that have a record and have not ended
 SKIPPED = "medgist:skipped:"  # set: a batch's children that were cancelled before their turn
@@ -26,10 +26,10 @@ FLIGHT = "medgist:flight:"  # + build. Set: the jobs in flight on that build
 TASKS = "medgist:tasks:"  # + build. List: Celery's messages
 
 # Expire unless they are renewed.
-CHORDS = "medgist:chord:"  # + Celery's own names: the counts of a chord's finished members
 WORKERS = "medgist:workers"  # sorted set: workers, by the end of their lease
 WORKER_DETAILS = "medgist:workers:details"  # hash: each worker's description, as JSON
 SLOTS = "medgist:slots:"  # + build. Hash: each worker's working processes
+EXPORT = "medgist:export:"  # + its name. String: how far an export has come in RESULTS
 HISTORY = "medgist:history"  # stream of recent samples of STATS
 
 # Not a key: the channel on which a job's end is published.

@@ -80,6 +80,7 @@ class DeadJob(Struct, frozen=True):
 class WorkerInfo(Struct, frozen=True):
     name: str
     host: str
+    pid: int
     slots: int
     busy: int
     draining: bool

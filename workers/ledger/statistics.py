@@ -29,6 +29,9 @@ _DURABLE = {
     "appendfsync": ("always", "a crash can lose the jobs of the last seconds"),
     "maxmemory-policy": ("noeviction", "a full Redis deletes jobs or results"),
 }
+DURABILITY_UNKNOWN = "Redis does not show its settings; make sure that it has " + ", ".join(
+    f"{name} {value}" for name, (value, _) in _DURABLE.items()
+)
 
 
 class Statistics:
@@ -59,9 +62,13 @@ class Statistics:
             max_memory_bytes=max_memory,
         )
 
+    def sample(self) -> None:
+        """Add to the history, if a sample is due."""
+        self._connection.call("sample")
+
     def history(self) -> list[Sample]:
         """Up to an hour, oldest first, a sample every five seconds while a worker runs or someone calls this."""
-        self._connection.call("sample")
+        self.sample()
         with self._connection.explained():
             entries = self._connection.redis.xrange(keys.HISTORY)
         stored = [(int(entry.partition(b"-")[0]), msgspec.json.decode(fields[b"sample"])) for entry, fields in entries]
@@ -73,8 +80,7 @@ class Statistics:
             try:
                 settings = {name: self._connection.redis.config_get(name).get(name) for name in _DURABLE}
             except redis.ResponseError:
-                wanted = ", ".join(f"{name} {value}" for name, (value, _) in _DURABLE.items())
-                return [f"Redis does not show its settings; make sure that it has {wanted}"]
+                return [DURABILITY_UNKNOWN]
         return [
             f"Redis has {name} {settings[name]}, so {danger}; set {name} {wanted}"
             for name, (wanted, danger) in _DURABLE.items()

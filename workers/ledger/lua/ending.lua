@@ -113,13 +113,19 @@ local function erase(id)
   call('UNLINK', KEY.JOB .. id, KEY.RESULT .. id)
 end
 
+-- By the time a position expires, so has every result before it.
+function exported.mark_export(name, position)
+  even_when_full()
+  call('SET', KEY.EXPORT .. name, position, 'PX', retention_ms())
+end
+
 -- For the only consumer of a private Redis: take results, and leave no trace of their jobs.
-function exported.collect(...)
+function exported.collect(position, ...)
   local results = {}
   for i, id in ipairs({...}) do
     results[i] = call('GET', KEY.RESULT .. id)
-    if results[i] then erase(id) end
+    erase(id)
   end
-  call('XTRIM', KEY.RESULTS, 'MAXLEN', '~', 1000)
+  call('XTRIM', KEY.RESULTS, 'MINID', position)
   return results
 end

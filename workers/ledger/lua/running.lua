@@ -134,8 +134,8 @@ function exported.admit(name, build, lease_ms)
   return {tickets, more and 1 or 0}
 end
 
--- Begin a task. Returns 'stale'; 'stored' if the output `made` exists; or the articles split off so far, the
--- content's size, the message's fields, and the outputs that `...` names. Content past `max_bytes` is left out.
+-- Begin a task. Returns 'stale'; 'stored' if the output `made` exists; or the message's fields, its content's size,
+-- the articles split off so far, and the outputs that `...` names. Content past `max_bytes` is left out.
 function exported.begin(name, build, lease_ms, id, epoch, stage, made, max_bytes, ...)
   if not holds(id, epoch) then return 'stale' end
   even_when_full()
@@ -146,7 +146,7 @@ function exported.begin(name, build, lease_ms, id, epoch, stage, made, max_bytes
   local message = call('HMGET', KEY.INPUT .. id, 'id', 'name', 'options', 'meta', 'part')
   message[6] = size <= tonumber(max_bytes) and call('HGET', KEY.INPUT .. id, 'content')
   local outputs = select('#', ...) > 0 and call('HMGET', KEY.WORK .. id, ...) or {}
-  return {tonumber(call('HGET', KEY.JOB .. id, 'total')) or 0, size, message, outputs}
+  return {message, size, tonumber(call('HGET', KEY.JOB .. id, 'total')) or 0, outputs}
 end
 
 -- Store outputs, each once: `...` is names and values. Returns 1 if the ticket still holds.
@@ -158,6 +158,14 @@ function exported.save(name, build, lease_ms, id, epoch, next_stage, timings, ..
   call('ZADD', KEY.LEASES, caller(name, build, lease_ms).lease_end, id)
   record_timings(timings)
   return 1
+end
+
+-- A member of a chord has finished. Returns how many have, or 0 if the ticket is stale or it was counted before.
+function exported.join(name, build, lease_ms, id, epoch, chord, member)
+  if not holds(id, epoch) then return 0 end
+  even_when_full()
+  if call('HSETNX', KEY.WORK .. id, chord .. ':' .. member, '') == 0 then return 0 end
+  return call('HINCRBY', KEY.WORK .. id, chord, 1)
 end
 
 -- End a job with its result (`code` is empty) or its error. Returns the tickets of the jobs that take its place.
@@ -174,7 +182,7 @@ end
 
 -- Append to a batch that has `before` articles: `...` is headers and contents. With `last`, the batch gives up its
 -- lease and ends with its children. Returns nothing if the ticket is stale, else the tickets of the jobs let in.
-function exported.extend_batch(name, build, lease_ms, id, epoch, before, last, timings, ...)
+function exported.extend_batch(name, build, lease_ms, id, epoch, before, last, ...)
   local job = load_job(id)
   if job.epoch ~= epoch or (job.total or '0') ~= before then return false end
   local added = select('#', ...) / 2
@@ -185,7 +193,6 @@ function exported.extend_batch(name, build, lease_ms, id, epoch, before, last, t
     call('ZADD', KEY.BATCHES, 'NX', count('turn'), id)
     count('batched', added)
   end
-  record_timings(timings)
   if last == '1' then
     drop_lease(id, job)
     call('HDEL', KEY.JOB .. id, 'epoch', 'build', 'worker')

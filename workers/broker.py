@@ -1,0 +1,79 @@
+"""Celery's side of Redis: its transport, its consumer, and the backend that joins a chord."""
+
+import threading
+from functools import cached_property
+from typing import Any
+
+import redis
+from celery import states
+from celery.backends.base import BaseBackend
+from celery.canvas import maybe_signature
+from celery.worker.consumer import Consumer as CeleryConsumer
+from kombu.transport import redis as kombu_redis
+
+from medgist.workers.ledger.connection import CONNECT_SECONDS, REPLY_SECONDS
+
+_RECONNECT_SECONDS = 0.5
+
+closing = threading.Event()
+"""Once it is set, this process takes no further message, but for the answer to a request that is under way."""
+
+
+class Channel(kombu_redis.Channel):
+    from_transport_options = (*kombu_redis.Channel.from_transport_options, "url")
+    url = ""
+
+    # The ledger brings back lost work sooner and more surely than a visibility timeout.
+    ack_emulation = False
+    priority_steps = (0,)
+
+    def _connparams(self, asynchronous: bool = False) -> dict[str, Any]:
+        """Read the URL as the ledger does, so that TLS, passwords and sockets mean the same to both."""
+        given = redis.connection.parse_url(self.url)
+        self.connection_class = given.pop("connection_class", redis.Connection)
+        watched = super()._connparams(asynchronous)["connection_class"]
+        timeouts = {"socket_connect_timeout": CONNECT_SECONDS, "socket_timeout": REPLY_SECONDS}
+        return {"protocol": 2, **timeouts, **given, "connection_class": watched}
+
+    def _create_client(self, asynchronous: bool = False) -> Any:
+        return super()._create_client(asynchronous) if asynchronous else self._publisher
+
+    @cached_property
+    def _publisher(self) -> Any:
+        """kombu would make a client for each message, which costs more than sending it."""
+        return super()._create_client()
+
+    def _brpop_start(self, timeout: float | None = None) -> None:
+        if not closing.is_set():
+            super()._brpop_start(timeout)
+
+
+class Transport(kombu_redis.Transport):
+    Channel = Channel
+
+
+class Consumer(CeleryConsumer):
+    def ensure_connected(self, conn: Any) -> Any:
+        """Celery's own pauses grow to 30 s. The dispatcher reports the outage."""
+        self.first_connection_attempt = False
+        return conn.ensure_connection(interval_start=_RECONNECT_SECONDS, interval_step=0)
+
+
+class ChordBackend(BaseBackend):
+    """Counts a chord's members in the job's own record, and stores no result: those are the ledger's.
+
+    Celery's Redis backend takes seven round trips for a chord, and leaves keys behind. This takes one, and none.
+    """
+
+    def apply_chord(self, header_result_args: Any, body: Any, **options: Any) -> None:
+        """The last member starts the body, so nothing has to watch the chord."""
+
+    def on_chord_part_return(self, request: Any, state: str, result: Any, **options: Any) -> None:
+        if state == states.SUCCESS and self.app.canvas.is_last_member(request.group, *request.args):
+            maybe_signature(request.chord, app=self.app).apply_async()
+
+    def _store_result(self, *arguments: Any, **options: Any) -> None:
+        pass
+
+    def _get_task_meta_for(self, task_id: str) -> dict[str, Any]:
+        return {"status": states.PENDING, "result": None}

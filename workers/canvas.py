@@ -1,0 +1,119 @@
+"""The Celery app, and a job's canvas: a chain of the steps, with a chord where one fans out.
+
+    chain(split … divide, chord([index, index, …], merge … report))
+
+A message carries a ticket, never the article. Any message may be lost: the job's lease then runs out, and it
+starts again from what is stored.
+"""
+
+import logging
+import os
+import threading
+from collections.abc import Iterable
+from typing import Any
+
+from celery import Celery, chain, chord
+from celery.exceptions import Ignore
+from kombu import Queue
+from kombu.exceptions import OperationalError
+from redis import RedisError
+
+from medgist.tasks.resources import Resources
+from medgist.workers.broker import ChordBackend, Consumer, Transport
+from medgist.workers.execution import Execution
+from medgist.workers.ledger import QueueFull, RedisUnavailable, keys
+from medgist.workers.ledger.records import Ticket
+from medgist.workers.ledger.work import WorkLedger
+from medgist.workers.logs import about_job
+from medgist.workers.settings import QueueSettings
+from medgist.workers.slots import Slot
+from medgist.workers.steps import STEPS, chord_size
+
+log = logging.getLogger(__name__)
+
+OUTAGES = (RedisUnavailable, QueueFull, RedisError, OperationalError)
+
+
+class Canvas:
+    """Launches jobs from any process of a worker, and runs their tasks in its children."""
+
+    def __init__(self, settings: QueueSettings, resources: Resources, name: str, build: str) -> None:
+        self._settings = settings
+        self._resources = resources
+        self._identity = (name, build)
+        self.ledger = WorkLedger(settings, name, build)
+        self.app = _celery_app(settings.redis_url, keys.TASKS + build)
+        self.app.canvas = self
+
+        @self.app.task(name="medgist.step", shared=False, lazy=False, typing=False)
+        def step(ticket: list[Any], number: int, member: int) -> None:
+            if not self._execute(Ticket(*ticket), number, member):
+                raise Ignore
+
+        self._step = step
+        # A child that is forked in the middle of a publication would inherit Celery's locks, held for ever.
+        self._publishing = lock = threading.Lock()
+        os.register_at_fork(before=lock.acquire, after_in_parent=lock.release, after_in_child=lock.release)
+
+    def enter_child(self, slot: Slot) -> None:
+        self._slot = slot
+        self.ledger = WorkLedger(self._settings, *self._identity)
+
+    def of(self, ticket: Ticket) -> Any:
+        def task(number: int, member: int = 0) -> Any:
+            return self._step.si((ticket.id, ticket.epoch, ticket.size), number, member)
+
+        links, numbers = [], iter(range(len(STEPS)))
+        for number in numbers:
+            if STEPS[number].fans_out:
+                members = [task(number, member) for member in range(chord_size(ticket))]
+                links.append(chord(members, task(next(numbers)), app=self.app))
+            else:
+                links.append(task(number))
+        return chain(*links, app=self.app)
+
+    def launch(self, tickets: Iterable[Ticket]) -> None:
+        for ticket in tickets:
+            with self._publishing:
+                self.of(ticket).apply_async()
+
+    def is_last_member(self, chord_id: str, ticket: list[Any], number: int, member: int) -> bool:
+        return self.ledger.join(Ticket(*ticket), chord_id, member) == chord_size(Ticket(*ticket))
+
+    def _execute(self, ticket: Ticket, number: int, member: int) -> bool:
+        execution = Execution(ticket, number, member, self.ledger, self._resources, self._slot, self.launch)
+        with about_job(ticket.id):
+            try:
+                return execution.run()
+            except OUTAGES as error:
+                log.warning("it will start again: %s", error)
+                return False
+            except MemoryError:
+                self._slot.die_of_memory()
+            finally:
+                self._slot.clear()
+
+
+def _celery_app(url: str, queue: str) -> Celery:
+    app = Celery("medgist", backend=ChordBackend, fixups=[])
+    app.conf.update(
+        broker_transport=Transport,
+        broker_transport_options={"url": url},
+        broker_connection_retry_on_startup=True,
+        broker_channel_error_retry=True,
+        task_queues=[Queue(queue, no_declare=True)],
+        task_default_queue=queue,
+        task_publish_retry=False,
+        task_ignore_result=True,
+        task_serializer="json",
+        accept_content=["json"],
+        # Acknowledge early and fetch little: leases, not the broker, bring back what a dead worker held.
+        task_acks_late=False,
+        worker_prefetch_multiplier=1,
+        worker_enable_prefetch_count_reduction=False,
+        worker_consumer=Consumer,
+        worker_enable_remote_control=False,
+        worker_disable_rate_limits=True,
+        worker_proc_alive_timeout=60,
+    )
+    return app
