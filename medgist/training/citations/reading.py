@@ -5,9 +5,9 @@ from functools import partial
 from pathlib import Path
 
 from medgist.pool import map_in_processes
-from medgist.runner import documents_of
 from medgist.shared.article import Document
 from medgist.shared.errors import MedgistError
+from medgist.sources import documents_of
 from medgist.tasks.extract import DELETIONS, extract
 from medgist.tasks.resources import Resources
 from medgist.tasks.vectorize import vectorize

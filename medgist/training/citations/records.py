@@ -6,7 +6,7 @@ from msgspec import Struct
 from medgist.shared.arrays import Array
 from medgist.shared.article import Article
 from medgist.shared.vectors import Vectors
-from medgist.shared.vocabulary import Vocabulary
+from medgist.shared.vocabulary import Vocabulary, code_of
 from medgist.tasks.index.citations.identity import citation_rows, fingerprint, pmid_of, title_fingerprint
 from medgist.tasks.index.citations.pmra import count_terms, keyed
 
@@ -26,9 +26,11 @@ class Deletion(Struct, frozen=True):
 
 def citation_of(article: Article, vectors: Vectors, vocabulary: Vocabulary) -> Citation:
     """The article's title and abstract, with those of its headings that the vocabulary knows."""
+    headings = article.labels.mesh
+    by_ui = vocabulary.concepts_of(np.array([code_of(heading.ui) or 0 for heading in headings])).tolist()
     major: dict[int, bool] = {}
-    for heading in article.labels.mesh:
-        concept = vocabulary.concept(heading.ui) if heading.ui else vocabulary.find(heading.name)
+    for heading, known in zip(headings, by_ui, strict=True):
+        concept = known if known >= 0 else vocabulary.find(heading.name or heading.ui)
         if concept is not None and concept < vocabulary.descriptor_count:
             major[concept] = major.get(concept, False) or bool(heading.major)
     keys, counts = keyed(*count_terms(vectors, citation_rows(article)))

@@ -1,4 +1,4 @@
-"""Arrays that are larger than memory: written piece by piece, or dealt into buckets and read back a bucket at a time."""
+"""Arrays larger than memory: written piece by piece, or dealt into buckets and read back a bucket at a time."""
 
 from collections.abc import Iterator
 from pathlib import Path

@@ -16,7 +16,7 @@ OTHER_RATE = 0.013
 
 
 def count_terms(vectors: Vectors, rows: Array | None = None) -> tuple[Array, Array]:
-    """The distinct stem hashes of these rows and their counts, without stop words and numbers. The title counts twice."""
+    """The stem hashes of these rows and their counts, without stop words and numbers. The title counts twice."""
     weights = np.ones(vectors.row_count) if rows is None else np.bincount(rows, minlength=vectors.row_count)
     weights[0] *= 2
     token_weights = weights[vectors.token_rows] * ((vectors.shapes & (STOP | NUMBER)) == 0)

@@ -22,8 +22,10 @@ QUERY_TERMS = 64
 SHORTLIST_PER_NEIGHBOUR = 6
 POSTINGS_READ_SHARE = 0.3  # of the number of citations, within these bounds
 POSTINGS_READ = (15_000, 500_000)
-# pmra was fitted to abstracts. At a long section's true length, its commonest word would outweigh all the others.
-LONGEST_QUERY = 250
+POSTINGS_PER_SHORTLISTED = 500  # a larger index gets a longer shortlist
+# A departure from pmra, which was fitted to abstracts: at a section's true length, its commonest word would outweigh
+# all the others.
+LONGEST_QUERY = 100
 # A citation is the article itself if they have this share of their distinct words in common, and at least this many.
 SAME_SHARE = 0.75
 SAME_TERMS = 15
@@ -61,7 +63,8 @@ class CitationIndex:
         keys, terms, elite = keys[known], terms[known], elite[known]
         weights = elite * idf(tables.frequencies[terms], len(self))
 
-        citations = self._shortlist(terms, weights, k * SHORTLIST_PER_NEIGHBOUR)
+        size = max(k * SHORTLIST_PER_NEIGHBOUR, self.postings_read // POSTINGS_PER_SHORTLISTED)
+        citations = self._shortlist(terms, weights, size)
         similarities = self._similarities(citations, keys, weights)
         order = np.lexsort((citations, -similarities))
         best = self._others(citations, order, identity, k)
