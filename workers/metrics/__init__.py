@@ -1,0 +1,1 @@
+"""Watching the system: metrics for Prometheus (`exporter`), and findings for people (`findings`)."""
