@@ -48,6 +48,10 @@ class Outline:
             kind = "abstract" if own == "abstract" else section_class(text, self.kind)
         self._open.append((level, text, kind))
 
+    def close(self) -> None:
+        """End the open sections, where the layout shows that though no heading does."""
+        self._open.clear()
+
     def paragraph(self, text: str) -> None:
         text = text.strip()
         if caption := CAPTION.match(text):

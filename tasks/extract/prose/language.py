@@ -18,6 +18,12 @@ _WORD = re.compile(r"[^\W\d_]+")
 _OTHER_SCRIPT = re.compile("[\u0370-\u1cff\u2e80-\ud7ff]")
 
 
+def common_word_share(text: str) -> float:
+    """About 0.25 in English prose, and far less in tables, addresses and reference lists."""
+    tokens = text.split()
+    return sum(token in _ENGLISH or token in ("a", "in", "on", "as") for token in tokens) / max(len(tokens), 1)
+
+
 def is_english(text: str) -> bool:
     """True unless the text shows otherwise: a title may hold none of the common words."""
     if not text.isascii() and len(_OTHER_SCRIPT.findall(text)) > 0.25 * len(text):

@@ -14,10 +14,12 @@ Syntax = Literal["binary", "markup", "json", "text"]
 
 # Tried in this order. A reader is imported only when a file of its syntax comes.
 READERS: dict[str, Syntax] = {
+    "pdf": "binary",
     "docx": "binary",
     "pubmed": "markup",
     "bioc_xml": "markup",
     "jats": "markup",
+    "html": "markup",
     "bioc_json": "json",
     "record": "json",
     "ris": "text",
