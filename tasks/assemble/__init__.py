@@ -8,6 +8,7 @@ from medgist.shared.article import Article
 from medgist.shared.options import SummaryOptions
 from medgist.shared.result import Driver, ExplainedSentence, Summary, SummarySentence
 from medgist.shared.vectors import Vectors
+from medgist.tasks.assemble.covering import cover
 from medgist.tasks.assemble.draft import Draft
 from medgist.tasks.assemble.length import length_of
 from medgist.tasks.assemble.similarity import Similarity
@@ -26,7 +27,8 @@ _DRIVERS_SHOWN = 5
 def assemble(
     article: Article, vectors: Vectors, ranking: Ranking, options: SummaryOptions, model: "SummarizerModel"
 ) -> Summary:
-    ranks = {position: rank for rank, position in enumerate(select(article, vectors, ranking, options, model), start=1)}
+    chosen = ranking.order[np.isin(ranking.order, select(article, vectors, ranking, options, model))]
+    ranks = {position: rank for rank, position in enumerate(chosen.tolist(), start=1)}
     scores = ranking.scores.values
     sentences = tuple(
         SummarySentence(
@@ -59,9 +61,12 @@ def select(
     draft = Draft(article, length_of(options, len(order)), similarity, threshold)
     patience = 0 if ranking.scores.contiguous else _PATIENCE
     kept, rest = order[: ranking.kept], order[ranking.kept :]
-    if _fill(draft, kept, patience=0, allow_redundant=True) and _fill(draft, rest, patience, allow_redundant=False):
+    if _fill(draft, kept, patience=0, allow_redundant=True):
+        if ranking.scores.coverage:
+            cover(draft, ranking.scores.coverage)
         # Redundant sentences make up the length only when no others are left.
-        _fill(draft, rest, patience, allow_redundant=True)
+        if _fill(draft, rest, patience, allow_redundant=False):
+            _fill(draft, rest, patience, allow_redundant=True)
     return draft.positions or order[:1]
 
 
@@ -72,7 +77,7 @@ def _fill(draft: Draft, positions: list[int], patience: int, *, allow_redundant:
             return False
         if draft.holds(position) or (draft.redundant[position] and not allow_redundant):
             continue
-        if draft.fits(position):
+        if draft.size_of(position) <= draft.words_left:
             draft.take(position)
         elif draft.positions and (patience := patience - 1) < 0:
             return False

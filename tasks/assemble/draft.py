@@ -24,17 +24,17 @@ class Draft:
     def is_full(self) -> bool:
         return len(self.positions) >= self._length.sentences or self.words_left <= 0
 
-    def fits(self, position: int) -> bool:
-        return len(self._sentences[position].text.split()) <= self.words_left
+    def size_of(self, position: int) -> int:
+        """In words."""
+        return len(self._sentences[position].text.split())
 
     def holds(self, position: int) -> bool:
         """Whether this sentence is taken already, here or from another place in the article."""
         return self._sentences[position].text.casefold() in self._texts
 
     def take(self, position: int) -> None:
-        text = self._sentences[position].text
         self.positions.append(position)
-        self.words_left -= len(text.split())
-        self._texts.add(text.casefold())
+        self.words_left -= self.size_of(position)
+        self._texts.add(self._sentences[position].text.casefold())
         if self._similarity and not self.is_full:
             self.redundant |= np.round(self._similarity.to(position), DECIMALS) >= self._threshold

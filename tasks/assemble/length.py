@@ -23,12 +23,12 @@ def length_of(options: SummaryOptions, available: int) -> Length:
     if options.sentences is not None:
         return Length(options.sentences, words)
     if options.ratio is not None:
-        return Length(max(_share(options.ratio, available), options.min_sentences or 1), words)
+        return Length(max(sentences_for(options.ratio, available), options.min_sentences or 1), words)
     if options.words is not None:
         return Length(available, words)
-    return Length(_share(DEFAULT_RATIO, available), DEFAULT_WORDS)
+    return Length(sentences_for(DEFAULT_RATIO, available), DEFAULT_WORDS)
 
 
-def _share(ratio: float, count: int) -> int:
+def sentences_for(ratio: float, count: int) -> int:
     # In floating point 0.07 × 100 is a little over 7.
     return math.ceil(round(ratio * count, 6))

@@ -8,7 +8,7 @@ import numpy as np
 from medgist.shared.article import Article
 from medgist.shared.options import SummaryOptions
 from medgist.shared.vectors import Vectors
-from medgist.tasks.rank import bagging, lead, lsa_trm, mead
+from medgist.tasks.rank import bagging, lead, learned, lsa_trm, mead
 from medgist.tasks.rank.ranking import Ranker, Ranking, Scores
 from medgist.tasks.rank.scope import Scope
 
@@ -20,7 +20,7 @@ __all__ = ["RANKERS", "Ranking", "rank", "rank_journal"]
 RANKERS: dict[str, Ranker] = {
     "bagging": bagging.score,
     "lsa-trm": lsa_trm.score,
-    "learned": mead.score,
+    "learned": learned.score,
     "mead": mead.score,
     "lead": lead.score,
 }

@@ -14,6 +14,7 @@ from medgist.tasks.vectorize.counts import word_counts
 from medgist.tasks.vectorize.features import PAPER_FEATURES, paper_features
 
 UNWORTHY, MODERATE, WORTHY = CLASSES = (0, 1, 2)
+REDUNDANCY = 0.5  # the paper gives no value; from `medgist tune summaries` on the news
 
 
 def score(article: Article, vectors: Vectors, options: SummaryOptions, model: SummarizerModel) -> Scores:
@@ -24,7 +25,7 @@ def score(article: Article, vectors: Vectors, options: SummaryOptions, model: Su
         classes = probabilities.argmax(axis=1)
         effects = model.bagging.effects(features)[np.arange(len(classes)), :, classes]
         drivers = Drivers(PAPER_FEATURES, np.where(classes == UNWORTHY, -1, 1)[:, None] * effects / len(CLASSES))
-    return Scores(ranking_rule(probabilities), drivers, model.bagging_redundancy)
+    return Scores(ranking_rule(probabilities), drivers, REDUNDANCY)
 
 
 def ranking_rule(probabilities: Array) -> Array:

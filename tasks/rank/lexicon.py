@@ -10,6 +10,12 @@ class Lexicon(Struct, frozen=True):
     keys: Array  # sorted uint32: the low half of each hash
     values: Array  # an entry for each key, then one for all that are unknown
 
+    @classmethod
+    def of(cls, hashes: Array, values: Array) -> "Lexicon":
+        """From hashes in any order. `values` has one more entry, for unknown ones."""
+        keys, places = np.unique(keys_of(hashes), return_index=True)
+        return cls(keys, values[np.append(places, len(hashes))])
+
     def look_up(self, hashes: Array) -> Array:
         return self.values.take(self.places(hashes), axis=0).astype(np.float32)
 

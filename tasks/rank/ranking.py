@@ -24,12 +24,27 @@ class Drivers(Struct, frozen=True):
     effects: Array
 
 
+class Coverage(Struct, frozen=True):
+    """What the best sentences would add to a summary. A phrase adds less each time that the summary repeats it.
+
+    `owners`, `phrases` and `slots` have an entry for each use of a phrase in one of these candidates.
+    """
+
+    positions: Array  # the candidates
+    bases: Array  # the gain of each, its phrases aside
+    owners: Array  # places in `positions`
+    phrases: Array  # numbers from 0
+    slots: Array  # a use gains `gains[slot + n]` if the summary already holds the phrase n times
+    gains: Array
+
+
 class Scores(Struct, frozen=True):
     """A ranker's verdict on each sentence that it was given. Higher is better."""
 
     values: Array
     drivers: Drivers | None = None  # if the options ask to explain
     redundancy: float = 1.0  # the similarity threshold that suits the method
+    coverage: Coverage | None = None  # if given, assembly starts from it rather than from the order
     contiguous: bool = False  # stop at the first sentence that does not fit, rather than look for a shorter one
 
 

@@ -42,7 +42,8 @@ class Scope:
             order = np.concatenate((order, abstract))
         kept = len(abstract) if self._policy in ("keep", "rank-and-keep") else 0
         drivers = scores.drivers and Drivers(scores.drivers.names, self._spread(scores.drivers.effects))
-        whole = replace(scores, values=self._spread(scores.values), drivers=drivers)
+        coverage = scores.coverage and replace(scores.coverage, positions=ranked[scores.coverage.positions])
+        whole = replace(scores, values=self._spread(scores.values), drivers=drivers, coverage=coverage)
         return Ranking(self.options.ranker, order.astype(np.int32), kept, whole)
 
     @cached_property
@@ -56,9 +57,7 @@ class Scope:
             return "rank"
         if self.options.abstract_policy != "auto":
             return self.options.abstract_policy
-        # A few lines after an abstract are a note or a caption, and no body to summarize.
-        has_body = self._mask(self._classes - {"abstract", "caption"}).sum() > self._abstract.sum()
-        return "avoid" if self.options.ranker == "learned" and has_body else "rank"
+        return "avoid" if self.options.ranker == "learned" and has_body(self.article) else "rank"
 
     @cached_property
     def _ranked_classes(self) -> frozenset[str]:
@@ -81,6 +80,12 @@ class Scope:
         whole = np.zeros((len(self._ranked), *values.shape[1:]))
         whole[self._ranked] = np.round(values, DECIMALS)
         return whole
+
+
+def has_body(article: Article) -> bool:
+    """A few lines after an abstract are a note, and no body to summarize."""
+    abstract, captions = (article.sentence_classes.count(kind) for kind in ("abstract", "caption"))
+    return len(article.sentences) - abstract - captions > abstract
 
 
 def _rows_of(vectors: Vectors, chosen: Array) -> Vectors:

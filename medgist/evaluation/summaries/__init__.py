@@ -1,0 +1,1 @@
+"""Evaluation of summaries: measures, cross-validation, tuning and reports."""

@@ -1,0 +1,70 @@
+"""A corpus as the summarizer learns from it and is scored on it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from msgspec.structs import replace
+
+from medgist.shared.arrays import Array
+from medgist.shared.article import Article, Section, Sentence
+from medgist.shared.options.summary import Genre
+from medgist.shared.vectors import Vectors
+from medgist.shared.vocabulary import Vocabulary
+from medgist.tasks.extract.prose.sentences import split_sentences
+from medgist.tasks.rank.genre import genre_of
+from medgist.tasks.rank.scope import has_body
+from medgist.tasks.vectorize import vectorize
+from medgist.training.summarizer.alignment import Alignment
+
+
+@dataclass(frozen=True)
+class Example:
+    """An article with summaries of it: extracts, free-text references, or both."""
+
+    article: Article
+    vectors: Vectors
+    extracts: tuple[tuple[int, ...], ...]  # as given, or else aligned from the references
+    worth: Array  # of each sentence, from 0 to 1
+    phrase_counts: Array | None  # how often the first reference uses each of the article's phrases
+
+    @cached_property
+    def genre(self) -> Genre:
+        return genre_of(self.article)
+
+    @property
+    def votes(self) -> Array:
+        return _votes(self.extracts, len(self.worth))
+
+
+def example_of(article: Article, vocabulary: Vocabulary) -> Example | None:
+    """None if the article has no summary. Without labels, the abstract is taken out of it to be the reference."""
+    extracts = tuple(extract for extract in article.labels.extracts if extract)
+    references = tuple(text for text in article.labels.references if text.strip())
+    if not extracts and not references and has_body(article):
+        classes = zip(article.sentences, article.sentence_classes, strict=True)
+        abstract = "\n".join(sentence.text for sentence, kind in classes if kind == "abstract")
+        references = (abstract,) if abstract else ()
+        article = replace(article, sections=tuple(each for each in article.sections if each.kind != "abstract"))
+    if not article.sentences or not (extracts or references):
+        return None
+
+    article = replace(article, labels=replace(article.labels, extracts=extracts, references=references))
+    vectors = vectorize(article, vocabulary)
+    alignments = [Alignment(vectors, vectorize(_as_article(text, article), vocabulary)) for text in references]
+    phrase_counts = np.minimum(alignments[0].phrase_counts, 255).astype(np.uint8) if alignments else None
+    if extracts:
+        return Example(article, vectors, extracts, _votes(extracts, len(article.sentences)), phrase_counts)
+    aligned = tuple(extract for alignment in alignments if (extract := alignment.extract()))
+    return Example(article, vectors, aligned, alignments[0].worth(), phrase_counts) if aligned else None
+
+
+def _votes(extracts: tuple[tuple[int, ...], ...], count: int) -> Array:
+    """The share of the extracts that hold each sentence."""
+    return np.mean([np.isin(np.arange(count), extract) for extract in extracts], axis=0)
+
+
+def _as_article(text: str, like: Article) -> Article:
+    texts = (sentence for line in text.splitlines() if line.strip() for sentence in split_sentences(line.strip()))
+    section = Section("untitled", (), tuple(Sentence("", sentence, 1) for sentence in texts))
+    return Article(like.id, "", (section,), like.source)
