@@ -54,7 +54,7 @@ def download(out: Path, only: str | None, last: int | None, base_url: str, retry
                 if failures_in_a_row == FAILURES_IN_A_ROW:
                     break
             advance()
-    _say(f"{out} holds {present:,} of {len(names):,} files; {fetched:,} were fetched now.")
+    _say(f"{out} holds {present:,} of {len(names):,} files; {fetched:,} fetched now.")
     if outdated := outdated_files(out, files):
         _say(f"Delete the files of an earlier year before you build: {outdated[0]} to {outdated[-1]}.")
     sys.exit(0 if present == len(names) else 1)

@@ -28,7 +28,7 @@ partitions_flag = click.option(
     type=click.IntRange(2),
     default=4,
     show_default=True,
-    help="The parts that the corpus is dealt into.",
+    help="The parts to deal the corpus into.",
 )
 
 
