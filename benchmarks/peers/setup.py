@@ -17,6 +17,12 @@ from pathlib import Path
 PEERS = Path(__file__).resolve().parents[2] / ".peers"
 REQUIREMENTS = {"sumy": ["sumy==0.13.0", "numpy"], "annif": ["annif[omikuji]==1.4.3"]}
 ANNIF_HOME = PEERS / "annif-home"
+NLTK_DATA = PEERS / "nltk"
+VARIABLES = {
+    "ANNIF_PROJECTS": str(ANNIF_HOME / "projects.cfg"),
+    "ANNIF_DATADIR": str(ANNIF_HOME / "data"),
+    "NLTK_DATA": str(NLTK_DATA),
+}
 MESH_URI = "http://id.nlm.nih.gov/mesh/"
 SKOS = "http://www.w3.org/2004/02/skos/core#"
 PUNKT_FILES = ["abbrev_types.txt", "collocations.tab", "ortho_context.tab", "sent_starters.txt"]
@@ -48,21 +54,16 @@ def python_of(peer: str) -> Path:
     return PEERS / peer / "bin" / "python"
 
 
-def annif_environment() -> dict[str, str]:
-    return os.environ | {
-        "ANNIF_PROJECTS": str(ANNIF_HOME / "projects.cfg"),
-        "ANNIF_DATADIR": str(ANNIF_HOME / "data"),
-        "NLTK_DATA": str(ANNIF_HOME / "nltk"),
-    }
-
-
 def prepare_sumy() -> None:
     _once("install-sumy", partial(_install, "sumy"))
+    _write_punkt()
 
 
 def prepare_annif(data: Path) -> None:
     _once("install-annif", partial(_install, "annif"))
-    _configure_annif()
+    _write_punkt()
+    ANNIF_HOME.mkdir(exist_ok=True)
+    (ANNIF_HOME / "projects.cfg").write_text(PROJECTS)
     _once("annif-vocabulary", partial(_load_vocabulary, data / "mesh"))
     _once("annif-corpus", partial(_write_corpus, data / "medline"))
     for project in ["omikuji", "mllm"]:
@@ -83,19 +84,18 @@ def _install(peer: str) -> None:
     subprocess.run([python_of(peer), "-m", "pip", "install", "-q", *REQUIREMENTS[peer]], check=True)
 
 
-def _configure_annif() -> None:
-    # Annif downloads NLTK's sentence model unless it finds one. With empty tables, Punkt splits
-    # by its built-in rules alone.
-    punkt = ANNIF_HOME / "nltk/tokenizers/punkt_tab/english"
+def _write_punkt() -> None:
+    # Both peers want NLTK's sentence model, and Annif downloads it unless it finds one. With empty tables, Punkt
+    # splits by its built-in rules alone.
+    punkt = NLTK_DATA / "tokenizers/punkt_tab/english"
     punkt.mkdir(parents=True, exist_ok=True)
     for name in PUNKT_FILES:
         (punkt / name).touch()
-    (ANNIF_HOME / "projects.cfg").write_text(PROJECTS)
 
 
 def _annif(*arguments: str) -> None:
     command = [str(PEERS / "annif/bin/annif"), *arguments]
-    subprocess.run(command, cwd=ANNIF_HOME, env=annif_environment(), stdout=sys.stderr, check=True)
+    subprocess.run(command, cwd=ANNIF_HOME, env=os.environ | VARIABLES, stdout=sys.stderr, check=True)
 
 
 def _load_vocabulary(mesh: Path) -> None:
