@@ -7,8 +7,6 @@ from typing import Any
 from medgist.shared.article import Document
 from medgist.shared.errors import MedgistError
 from medgist.shared.result import Result
-from medgist.sources import documents_of as documents_of
-from medgist.sources import files_of as files_of
 from medgist.tasks.pipeline import DOCUMENT, Request, failure_of, run_stages
 from medgist.tasks.rank import rank_journal
 
