@@ -14,7 +14,8 @@ from medgist.shared.vocabulary import Vocabulary, code_of, ui_of
 
 def descriptor(ui, name, tree, *terms):
     terms = "".join(f"<Term><String>{term}</String></Term>" for term in (name, *terms))
-    return f"""<DescriptorRecord><DescriptorUI>{ui}</DescriptorUI><DescriptorName><String>{name}</String></DescriptorName>
+    return f"""<DescriptorRecord><DescriptorUI>{ui}</DescriptorUI>
+        <DescriptorName><String>{name}</String></DescriptorName>
         <TreeNumberList><TreeNumber>{tree}</TreeNumber></TreeNumberList>
         <ConceptList><Concept><TermList>{terms}</TermList></Concept></ConceptList></DescriptorRecord>"""
 
