@@ -9,7 +9,7 @@ from medgist.shared.errors import MedgistError
 from medgist.shared.settings import Limits
 from medgist.tasks.extract.identifiers import ID_KINDS, normal_id
 from medgist.tasks.extract.prose.cleaning import clean
-from medgist.tasks.extract.prose.language import is_english
+from medgist.tasks.extract.prose.language import is_english, is_prose
 from medgist.tasks.extract.prose.sentences import portions, split_sentences
 from medgist.tasks.extract.refusals import too_long
 from medgist.tasks.extract.syntax.encoding import storable
@@ -51,9 +51,11 @@ class Draft:
         self.id = " ".join(storable(id[:_LONGEST_ID]).split()) or self.id
 
     def drop_byline(self) -> None:
-        """Forget what stood between the title and the abstract, if it is short enough to be authors and addresses."""
-        if not any(kind not in ("untitled", "other") for kind, _, _ in self._sections) and self.sentence_count < 25:
-            self._sections.clear()
+        """Forget the paragraphs so far that are mostly names: before an abstract, they are authors and addresses."""
+        sections, self._sections, self.sentence_count = self._sections, [], 0
+        for kind, path, paragraphs in sections:
+            for sentences in filter(lambda sentences: is_prose(" ".join(sentences)), paragraphs):
+                self.add_sentences(kind, path, sentences)
 
     def identify(self, kind: str, value: str) -> None:
         """Note a pmid, pmcid or doi, if the value is one. The first of each kind stays."""

@@ -4,6 +4,7 @@ import html
 import re
 
 from medgist.shared.errors import MedgistError
+from medgist.tasks.extract.prose.wordlist import words
 from medgist.tasks.extract.syntax.encoding import decode
 from medgist.tasks.extract.syntax.xml_stream import root_name
 
@@ -23,8 +24,17 @@ _OTHER_DOCUMENTS = {
     b"PAR1\x15": "a Parquet file; export it as CSV or JSON Lines",
     b"SQLite format 3\0": "an SQLite database; export it as CSV or JSON Lines",
 }
+_OTHER_EXPORTS = {
+    "BibTeX": rb"(?:\s|%[^\r\n]*+)*+@[A-Za-z]+\s*\{[^\s,]*,\s*\w+\s*=",
+    "EndNote's tagged format": rb"\s*%0 [A-Z][\w ]+[\r\n]+%[A-Z0-9] ",
+    "EndNote XML": rb".{0,100}<xml>\s*<records>",
+    "Web of Science's plain text": rb"\s*FN [^\r\n]+[\r\n]+VR 1",
+}
+_TAGS_IN_TEXT = words("a b i u em strong sup sub br img p div span h1 h2 h3 center table details")
 _CONTROL_BYTES = bytes([*range(9), *range(14, 26), *range(28, 32)])
-_SERVICE_ERROR = re.compile(rb"<(?:\w+:)?(?:error|errMsg|message)\b[^>]*>\s*([^<]{3,300})", re.I)
+_SERVICE_ERROR = re.compile(
+    rb"<(?:\w+:)?(?:error|errMsg|message)\b[^<>]*>\s*([^<]{3,300})|\serror=.([^\"'<]{3,300})", re.I
+)
 
 
 class NotAnArticle(MedgistError):
@@ -45,6 +55,23 @@ def refuse_other_binary(head: bytes) -> None:
         raise MedgistError("unsupported-format", f"this is binary data, not text; {_SEND_ARTICLE}")
 
 
+def refuse_other_exports(head: bytes) -> None:
+    """A list of citations must not pass for one article."""
+    for name, opening in _OTHER_EXPORTS.items():
+        if re.match(opening, head, re.S):
+            raise MedgistError("unsupported-format", f"{name} is not supported; export the citations as RIS or CSV")
+
+
+def is_text_with_tags(head: bytes) -> bool:
+    """Whether what begins like markup is text or Markdown that happens to open with a comment or an HTML tag."""
+    root = root_name(head)
+    if root:
+        return root in _TAGS_IN_TEXT or (
+            b"</" not in head and b"/>" not in head and b"<?xml" not in head and head.count(b"<") < 3
+        )
+    return head.lstrip().startswith(b"<!--") and b"-->" in head
+
+
 def unknown_markup(head: bytes) -> MedgistError:
     root = root_name(head)
     if not root:
@@ -63,5 +90,5 @@ def service_error(head: bytes) -> MedgistError | None:
     said = _SERVICE_ERROR.search(head)
     if said is None:
         return None
-    words = " ".join(html.unescape(decode(said[1])).split())
-    return MedgistError("empty", f'this is a service\'s error reply, with no article ("{words}"); download it again')
+    reason = " ".join(html.unescape(decode(said[1] or said[2])).split())
+    return MedgistError("empty", f'this is a service\'s error reply, with no article ("{reason}"); download it again')

@@ -7,20 +7,25 @@ from medgist.tasks.extract.draft import Draft
 from medgist.tasks.extract.prose.abstracts import add_abstract
 from medgist.tasks.extract.prose.cleaning import clean
 from medgist.tasks.extract.prose.headings import heading_class, is_apparatus, section_class
+from medgist.tasks.extract.prose.language import is_prose
 
 CAPTION = re.compile(
     r"((?:Supplementa\w+ )?(?:Fig(?:ure|\.)?|FIG(?:URE|\.)?|Table|TABLE|Scheme) ?S?(?:\d{1,2}|[IVX]{1,4}))"
     r"(?: ?[.:|–—] ?| )(?=[A-Z(])"
 )
 _KEYWORDS = re.compile(r"(?:key ?words?|mesh(?: terms| headings)|index terms) ?[:—]", re.I)
+# The text goes on after these lists, often with no heading to say so.
+_BRIEF = re.compile(r"key ?words|authors?$|affiliations|correspondence|(?:table of )?contents|related", re.I)
 _RUN_IN_ABSTRACT = re.compile(r"(?:Abstract|ABSTRACT) ?[:.—–] ?(?=\S)")
+_REFERENCES = re.compile(r"reference|bibliograph|cited", re.I)
 _UNKNOWN_TOP, _UNKNOWN_BELOW = 1, 9
 
 
 class Outline:
     """Follows the headings, and gives each paragraph to the draft under its class and path."""
 
-    def __init__(self, draft: Draft) -> None:
+    def __init__(self, draft: Draft, *, drop_apparatus: bool = True) -> None:
+        self._drop_apparatus = drop_apparatus
         self._draft = draft
         self._open: list[tuple[int, str, SectionClass | None]] = []  # level, heading, class (None if dropped)
         self._abstract_labels: set[SectionClass | None] = set()
@@ -35,7 +40,7 @@ class Outline:
         text = clean(text[:500]).rstrip(": ")
         if not text:
             return
-        own, dropped = heading_class(text), is_apparatus(text)
+        own, dropped = heading_class(text), self._drop_apparatus and is_apparatus(text)
         if text.lower() == "summary" and not self._open and not self._draft.has("abstract"):
             own = "abstract"
         level = level or self._likely_level(own, dropped)
@@ -56,6 +61,9 @@ class Outline:
         text = text.strip()
         if caption := CAPTION.match(text):
             self._draft.add_caption(caption[1], [text[caption.end() :]])
+        elif self.kind is None and _BRIEF.match(self._open[-1][1]) and text.endswith(".") and is_prose(text):
+            self._open.pop()
+            self.paragraph(text)
         elif self.kind is None or _KEYWORDS.match(text):
             return
         elif label := _RUN_IN_ABSTRACT.match(text):
@@ -72,6 +80,8 @@ class Outline:
             seen = self._abstract_labels
             restarts = own == "introduction" and bool(seen - {"introduction", None})
             return _UNKNOWN_TOP if "abstract" in seen or restarts else _UNKNOWN_BELOW
+        if self.kind is None:
+            return _UNKNOWN_BELOW if _REFERENCES.search(self._open[0][1]) and not (own or dropped) else _UNKNOWN_TOP
         if own or dropped or self.kind in ("other", "untitled") or (self.kind == "abstract" and len(self._open) == 1):
             return _UNKNOWN_TOP
         return _UNKNOWN_BELOW

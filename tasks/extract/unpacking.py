@@ -12,11 +12,10 @@ from medgist.shared.errors import MedgistError
 from medgist.shared.settings import Limits
 from medgist.tasks.extract import archives, foreign
 from medgist.tasks.extract.feed import CHUNK, Feed
+from medgist.tasks.extract.packages import Item, without_attachments
 from medgist.tasks.extract.readers import Withdrawn, format_of, reader, syntax_of
 from medgist.tasks.extract.refusals import located, past_limit, too_big
 from medgist.tasks.extract.syntax.encoding import as_utf8, storable
-
-Item = Document | MedgistError
 
 DELETIONS = "pubmed-deletions"
 _MOST_WRAPPINGS = 8  # a zip can hold itself
@@ -116,13 +115,17 @@ class _Unpacker:
             yield located(error, name, name)
 
     def _members(self, members: Iterator[archives.Member], name: str, layer: int) -> Iterator[Item]:
-        for path, member in members:
-            inner_name = f"{name}/{storable(path)}"
-            if isinstance(member, MedgistError):
-                yield located(member, inner_name, inner_name)
-                continue
-            items = self._items(member, inner_name, layer + 1)
-            yield from (item for item in items if not isinstance(item, foreign.NotAnArticle))
+        def items() -> Iterator[tuple[str, Item]]:
+            for path, member in members:
+                inner = f"{name}/{storable(path)}"
+                found = (
+                    self._items(member, inner, layer + 1)
+                    if isinstance(member, Feed)
+                    else [located(member, inner, inner)]
+                )
+                yield from ((path, item) for item in found if not isinstance(item, foreign.NotAnArticle))
+
+        return without_attachments(items(), self._limits)
 
     def _documents(self, feed: Feed, format: str, name: str) -> Iterator[Item]:
         position = 0
@@ -174,8 +177,11 @@ def _text_format(feed: Feed) -> str:
         if not head:
             raise MedgistError("empty", "it is empty; check that it was saved or downloaded whole")
         foreign.refuse_other_binary(head)
+        foreign.refuse_other_exports(head)
         if format := format_of(head, syntax_of(head)):
             return format
+        if foreign.is_text_with_tags(head):
+            return "text"
         raise foreign.unknown_markup(head)
     except MedgistError:
         feed.raise_fault()  # a stream that broke off explains more than its first bytes do

@@ -1,4 +1,4 @@
-"""Running heads, footers and page numbers."""
+"""Cover sheets, running heads, footers and page numbers."""
 
 import re
 from collections import Counter
@@ -6,11 +6,17 @@ from collections import Counter
 from medgist.tasks.extract.pdf.lines import Line
 
 _EDGE = 30  # points from a page's first or last baseline
+_COVER = re.compile(
+    r"This is a PDF file of an|Elsevier has created a COVID-19 resource|Full Terms & Conditions of access"
+    r"|Your use of the JSTOR archive|author profiles for this publication"
+)
 _PAGE_NUMBER = re.compile(r"\W*(?:page )?\d{1,5}(?: ?(?:of|/) ?\d{1,4})?\W*", re.I)
 
 
 def without_furniture(pages: list[list[Line]]) -> list[list[Line]]:
     """Drops what comes again, numbers aside, at the same height near the top or the bottom of other pages."""
+    if len(pages) > 1 and _COVER.search(" ".join(line.text for line in pages[0])):
+        pages = pages[1:]
     edges = [_edge_lines(page) for page in pages]
     counts = Counter(key for lines in edges for key in {key for line in lines for key in _keys(line)})
     least = 2 if len(pages) < 8 else 3

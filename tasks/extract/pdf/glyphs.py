@@ -24,7 +24,9 @@ _BOLD = re.compile(
 _ITALIC = re.compile(r"ital|obli|[.-]B?d?It?(?:\+|$)|^CMTI", re.I)
 _ITALIC_FLAG, _BOLD_FLAG = 1 << 6, 1 << 18
 _HYPHEN_MARKS = {2: "-", 0xFFFE: "-", 0xAD: "\xad"}
-_UNIT_SPACES = " \r\n"
+# The symbol fonts of the 3B2 typesetting system, which Elsevier, Wiley and BMC have used, name their signs as letters.
+_SYMBOL_FONT = re.compile(r"AdvP(?:4C4E74|S44A44B)|AdvMacMthSy|AdvMT_SY")
+_SYMBOLS = {"¼": "=", "þ": "+", "ð": "(", "Þ": ")", "e": "–", "d": "—"}
 
 
 class Font(NamedTuple):
@@ -104,7 +106,7 @@ class _PageReader:
         for index in range(self._count):
             code = raw.FPDFText_GetUnicode(self._layer, index)
             letter = _HYPHEN_MARKS.get(code) or (chr(code) if code <= 0x10FFFF else "")
-            if letter in _UNIT_SPACES:
+            if letter in " \r\n":
                 letters.append(" " if letter == " " else "")
                 continue
             source = bytes(raw.FPDFText_GetTextObject(self._layer, index))
@@ -135,7 +137,10 @@ class _PageReader:
         name, flags = ctypes.create_string_buffer(128), ctypes.c_int()
         raw.FPDFText_GetFontInfo(self._layer, first, name, len(name), flags)
         text = "".join(letters).encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
-        return Run(text, left, right, self._top - height, round(size, 1) or 0.1, _font(name.value, flags.value))
+        font = _font(name.value, flags.value)
+        if _SYMBOL_FONT.match(font.name) and (symbol := _SYMBOLS.get(text.strip())):
+            text = text.replace(text.strip(), symbol)
+        return Run(text, left, right, self._top - height, round(size, 1) or 0.1, font)
 
     def _turned(self, x: float, y: float) -> tuple[float, float]:
         return x * self._cos + y * self._sin, y * self._cos - x * self._sin

@@ -16,6 +16,7 @@ _WORD_GAP = 0.17
 _WIDE_GAP = 1.1
 _CELL_GAP = 1.8
 _RAISED = 0.18
+_ROOT_BAR = re.compile("(?:ffi){3,}")  # how some maths fonts spell the bar of a square root
 
 
 def commonest(weighted: Iterable[tuple[Value, int]]) -> Value:
@@ -36,12 +37,13 @@ class Line:
         self.text = self.text_of(runs)
 
     def text_of(self, runs: list[Run]) -> str:
+        groups = [(raised, _text(list(group))) for raised, group in groupby(_spaced(runs), self._is_raised)]
         text = ""
-        for raised, group in groupby(_spaced(runs), self._is_raised):
-            part = "".join(run.text for run in group)
+        for (raised, part), (_, after) in pairwise([*groups, (False, "")]):
             # A raised number after a space is a citation too, unless a letter follows it, as in ¹⁴C.
-            text += superscript(part, text.rstrip() if part.endswith(" ") else text) if raised else part
-        return " ".join(text.split())
+            prefix = (part[-1:] + after[:1]).isalnum() and bool(after)
+            text += superscript(part, text if prefix else text.rstrip()) if raised else part
+        return " ".join(_ROOT_BAR.sub("", text).split())
 
     def _is_raised(self, run: Run) -> bool:
         return run.size < 0.9 * self.size and self.baseline - run.baseline > _RAISED * self.size

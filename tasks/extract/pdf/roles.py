@@ -13,12 +13,14 @@ from medgist.tasks.extract.prose.language import common_word_share
 Role = Literal["text", "heading", "caption"]
 
 _IMPRINT = re.compile(
-    r"©|\bcopyright\b|creative ?commons|all rights reserved|open.access article|correspond(?:ence|ing author)"
-    r"|\w@\w+\.|e-?mail:|contributed equally|\b(?:received|accepted|published)(?: online)?:? (?:\d|\w+ \d+, \d)"
-    r"|to cite this|cite this article|^citation:|^(?:academic |handling )?editor:|^downloaded from|publisher's note"
-    r"|not (?:been )?certified by peer review|^(?:edited|reviewed) by",
+    r"©|^copyright\b|creative ?commons|all rights reserved|open.access article|corresponding author"
+    r"|correspondence(?::| to\b| should)|\w@\w+\.|e-?mail:|contributed equally|publisher[’']s note"
+    r"|\b(?:received|accepted|published)(?: online| for publication)?:? (?:\d\d? \w+|\w+ \d\d?),? \d{4}"
+    r"|cite this article|^citation:|^(?:academic |handling )?editor:|^downloaded from|^(?:edited|reviewed) by"
+    r"|not (?:been )?certified by peer review",
     re.I,
 )
+_NOT_A_TITLE = re.compile(r"\bjournal\b|\bwww\.|^\w+ (?:article|manuscript|paper)$|public access|open access", re.I)
 _ADDRESS = re.compile(r"\b(?:Department|Dept|Universi\w+|Institut\w*|School|Faculty|Hospital|Cent(?:er|re)|Division)\b")
 _TABLE_NOTE = re.compile(
     r"(?:Abbreviations?|Notes?|Source)[:.]|(?:Data|Values) (?:are|were) |[*†‡§¶]|[A-Z]{2,}[=,:] ?[a-z]"
@@ -44,7 +46,7 @@ def find_title(paragraphs: list[Paragraph], stated: str, body: Body) -> list[Par
         and (one.size > body.size + 0.5 or (one.font.bold and one is first[0]))
         and len(one.text) < 400
         and len(one.text.split()) > 1
-        and not (_is_standard_heading(one) or re.search(r"(?i)\bjournal\b|\bwww\.|^\w+ article$", one.text))
+        and not (_is_standard_heading(one) or _NOT_A_TITLE.search(one.text))
     ]
     title = max(candidates, key=lambda one: (len(one.text.split()) > 3, one.size), default=None)
     if title is None:
@@ -63,9 +65,10 @@ def with_roles(paragraphs: list[Paragraph], body: Body) -> list[tuple[Role, Para
     for paragraph in filter(_is_prose, paragraphs):
         amounts[paragraph.size, paragraph.font.name] += len(paragraph.text)
     roles: list[Role | None] = []
+    before = ""
     for paragraph in paragraphs:
         previous = roles[-1] if roles else None
-        if _is_caption(paragraph, body) or (previous == "caption" and _continues_caption(paragraph, body)):
+        if _is_caption(paragraph, before, body) or (previous == "caption" and _continues_caption(paragraph, body)):
             roles.append("caption")
         elif _is_heading(paragraph, body):
             roles.append("heading")
@@ -73,6 +76,7 @@ def with_roles(paragraphs: list[Paragraph], body: Body) -> list[tuple[Role, Para
             vouched = previous == "heading" or (previous == "text" and not paragraph.opens_block)
             common = amounts[paragraph.size, paragraph.font.name] >= _SUBSTANTIAL
             roles.append("text" if _is_text(paragraph, body, vouched, common) else None)
+            before = paragraph.text if roles[-1] else before
     # A heading has text after it; without that it is a label in a figure or a table.
     leads_on = False
     for at in reversed(range(len(roles))):
@@ -86,12 +90,14 @@ def is_body(paragraph: Paragraph, body: Body) -> bool:
     return abs(paragraph.size - body.size) < SAME_SIZE and any(line.font == body.font for line in paragraph.lines)
 
 
-def _is_caption(paragraph: Paragraph, body: Body) -> bool:
+def _is_caption(paragraph: Paragraph, before: str, body: Body) -> bool:
+    """In the body's own type, a label must have its stop or colon, and must not end the sentence `before` it."""
     label = CAPTION.match(paragraph.text)
     if label is None:
         return False
-    marked = paragraph.lines[0].runs[0].font != body.font or not is_body(paragraph, body)
-    return marked or (paragraph.opens_block and not label[0].endswith(label[1] + " ") and len(paragraph.lines) < 6)
+    if paragraph.lines[0].runs[0].font != body.font or not is_body(paragraph, body):
+        return True
+    return paragraph.opens_block and label[0].strip() != label[1] and not before.endswith((" in", " see", " and"))
 
 
 def _continues_caption(paragraph: Paragraph, body: Body) -> bool:
@@ -141,15 +147,17 @@ def _is_text(paragraph: Paragraph, body: Body, vouched: bool, common: bool) -> b
         if front and (paragraph.opens_block or len(text) < 300) and not (vouched and len(text) > 300):
             return False
         words = re.findall(r"\b[^\W\d_]{2,}", text)
-        full = paragraph.right - paragraph.left > 0.8 * body.width and common_word_share(text) > 0
+        full = paragraph.right - paragraph.left > 0.8 * body.width and len(words) > 3
         return bool(words) and (full or is_ended(text) or bool(BULLET.match(text)) or (vouched and len(words) > 2))
     narrow = paragraph.right - paragraph.left < min(0.6 * body.width, 26 * paragraph.size)
-    if front or paragraph.size < 0.7 * body.size or (narrow and paragraph.size < body.size) or _TABLE_NOTE.match(text):
+    note = (narrow and paragraph.size < body.size and len(paragraph.lines) > 1) or _TABLE_NOTE.match(text)
+    if front or note or paragraph.size < 0.7 * body.size:
         return False
-    if _IMPRINT.search(text) and len(text) < 600:
+    if (imprint := _IMPRINT.search(text)) and (len(text) < 600 or imprint.start() < 100):
         return False
     if not _is_prose(paragraph):
-        return vouched and is_ended(text) and (common or not paragraph.opens_block)
+        rest = common and text[0].islower() and len(paragraph.lines) < 3  # of a paragraph in the last column
+        return is_ended(text) and (rest or (vouched and (common or not paragraph.opens_block)))
     return vouched or common or paragraph.size > body.size - 0.6 or (paragraph.page < 2 and len(text) > 300)
 
 

@@ -5,10 +5,13 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 
+from medgist.tasks.extract.prose.wordlist import words
+
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _LAST_WORD = re.compile(r"([^\W\d_]+)[-‐]$")
 _FIRST_WORD = re.compile(r"[^\W\d_]+")
-_HYPHENATED_PREFIXES = ("non", "self", "well", "cross", "follow")
+_HYPHENATED_PREFIXES = words("non self well cross follow")
+_HYPHENATED_ENDINGS = words("associated based dependent derived free induced level mediated related specific term")
 _UNFINISHED_ADDRESS = re.compile(r"(?:https?:|www\.)\S*[/_=:]$|(?:https?://|www\.)[\w.]*\.$")
 _ACCENTS = {"¨": "\u0308", "´": "\u0301", "ˆ": "\u0302", "˜": "\u0303", "ˇ": "\u030c"}
 _LOOSE_ACCENT = re.compile(rf"([{''.join(_ACCENTS)}])([aeiouncszAEIOU])")
@@ -23,9 +26,9 @@ class Speller:
         self._counts: Counter[str] = Counter()
         broken = False
         for line in lines:
-            words = _WORD.findall(line.lower().replace("‐", "-"))
+            found = _WORD.findall(line.lower().replace("‐", "-"))
             ends_broken = line.endswith(("-", "‐", "\xad"))
-            self._counts.update(words[broken : len(words) - ends_broken])
+            self._counts.update(found[broken : len(found) - ends_broken])
             broken = ends_broken
 
     def joined(self, lines: Iterable[str]) -> str:
@@ -52,5 +55,7 @@ class Speller:
         if closed or hyphenated:
             return hyphenated > closed
         if start[-1].isupper() != rest[0].isupper() or len(start) == 1 or start.lower() in _HYPHENATED_PREFIXES:
+            return True
+        if len(start) > 3 and rest in _HYPHENATED_ENDINGS:
             return True
         return min(len(start), len(rest)) > 3 and bool(self._counts[start.lower()] and self._counts[rest.lower()])

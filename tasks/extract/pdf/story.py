@@ -9,7 +9,7 @@ from medgist.tasks.extract.pdf.paragraphs import BULLET, SAME_SIZE, Body, Paragr
 from medgist.tasks.extract.pdf.roles import Role, is_body, unspaced
 from medgist.tasks.extract.pdf.spelling import Speller
 from medgist.tasks.extract.prose.blocks import is_ended, numbered_level
-from medgist.tasks.extract.prose.headings import heading_class, is_apparatus
+from medgist.tasks.extract.prose.headings import heading_class, is_apparatus, is_statement
 
 _LONGEST_ABSTRACT = 4500  # letters
 _LONGEST_INTERRUPTION = 25  # parts between the two halves of a paragraph
@@ -26,11 +26,11 @@ class _Part:
 
 
 def tell(roles: list[tuple[Role, Paragraph]], body: Body, speller: Speller, draft: Draft) -> None:
-    parts = _without_apparatus(_mended(roles, body), body)
+    parts = _without_apparatus(_mended(_without_repeats(roles)), body)
     headings = [part for part in parts if part.role == "heading" and not part.run_in]
-    standard = [_prominence(part) for part in headings if heading_class(part.lines[0]) not in (None, "abstract")]
-    top = max(standard, default=None)
-    outline = Outline(draft)
+    standard = [part for part in headings if heading_class(part.lines[0]) not in (None, "abstract")]
+    top = max(standard, key=_prominence, default=None)  # a heading of the first rank
+    outline = Outline(draft, drop_apparatus=False)
     start, end = _abstract_range(parts, body, top)
     for at, part in enumerate(parts):
         text = speller.joined(part.lines)
@@ -41,7 +41,9 @@ def tell(roles: list[tuple[Role, Paragraph]], body: Body, speller: Speller, draf
         if part.role == "caption":
             label = CAPTION.match(text)
             draft.add_caption(label[1] if label else "", [text[label.end() if label else 0 :]])
-        elif at < start or (part.role == "heading" and _names_abstract(part) and at == start):
+        elif (at < start and not (_is_plain_body(part, body) and len(text) > 300)) or (
+            at == start and _names_abstract(part)
+        ):
             continue
         elif part.role == "heading":
             outline.heading(text, 2 if at < end else _level(part, top))
@@ -49,15 +51,15 @@ def tell(roles: list[tuple[Role, Paragraph]], body: Body, speller: Speller, draf
             outline.paragraph(text[bullet.end() :] if (bullet := BULLET.match(text)) else text)
 
 
-def _mended(roles: list[tuple[Role, Paragraph]], body: Body) -> list[_Part]:
+def _mended(roles: list[tuple[Role, Paragraph]]) -> list[_Part]:
     parts: list[_Part] = []
     for role, paragraph in roles:
         lines = [line.text for line in paragraph.lines]
         if role == "heading":
             lines[0] = unspaced(lines[0])
-        begun = _begun(parts, paragraph, body) if role == "text" else None
+        begun = _begun(parts, paragraph) if role == "text" else None
         if role == "caption" and not CAPTION.match(paragraph.text):
-            begun = parts[-1]
+            begun = parts[-1] if parts and parts[-1].role == "caption" else None
         if begun:
             begun.lines += lines
             begun.last = paragraph
@@ -69,7 +71,7 @@ def _mended(roles: list[tuple[Role, Paragraph]], body: Body) -> list[_Part]:
     return parts
 
 
-def _begun(parts: list[_Part], paragraph: Paragraph, body: Body) -> _Part | None:
+def _begun(parts: list[_Part], paragraph: Paragraph) -> _Part | None:
     """The last text in the same type, if this paragraph is the rest of it."""
     lower = paragraph.text[0].islower()
     if BULLET.match(paragraph.text) or not (paragraph.opens_block or lower):
@@ -77,7 +79,7 @@ def _begun(parts: list[_Part], paragraph: Paragraph, body: Body) -> _Part | None
     for part in reversed(parts[-_LONGEST_INTERRUPTION:]):
         if part.role == "heading" and not lower and (part is parts[-1] or part.first.size >= paragraph.size):
             return None
-        if part.role == "text" and _same_type(part.last, paragraph, body):
+        if part.role == "text" and _same_type(part.last, paragraph):
             if not is_ended(part.lines[-1]):
                 return part if lower or not (paragraph.is_indented and part.last.ends_short) else None
             if part.lines[-1].endswith(("et al.", "Fig.", "e.g.", "i.e.", "vs.")) or (
@@ -89,7 +91,7 @@ def _begun(parts: list[_Part], paragraph: Paragraph, body: Body) -> _Part | None
     return None
 
 
-def _same_type(one: Paragraph, other: Paragraph, body: Body) -> bool:
+def _same_type(one: Paragraph, other: Paragraph) -> bool:
     fonts = [{line.font for line in paragraph.lines} for paragraph in (one, other)]
     return abs(one.size - other.size) < SAME_SIZE and bool(fonts[0] & fonts[1])
 
@@ -106,7 +108,7 @@ def _run_in_heading(paragraph: Paragraph) -> tuple[list[str], list[str]] | None:
         if rest[0].startswith((". ", ": ")):
             heading[-1], rest[0] = heading[-1] + rest[0][0], rest[0][2:]
         text = " ".join(heading).strip()
-        named = heading_class(text) or is_apparatus(text) or (opening.bold and text.count(" ") > 0 and at == 0)
+        named = heading_class(text) or is_apparatus(text) or (opening.bold and " " in text and rest[0][:1].isupper())
         closed = text.endswith((".", ":")) and (opening.bold or not text.endswith(("al.", "sp.", "spp.")))
         if 3 < len(text) < 200 and text[0].isalnum() and (named or closed) and not rest[0][:1].islower():
             return [text.rstrip(".: ")], rest
@@ -115,23 +117,29 @@ def _run_in_heading(paragraph: Paragraph) -> tuple[list[str], list[str]] | None:
 
 
 def _without_apparatus(parts: list[_Part], body: Body) -> list[_Part]:
-    """Drops references, thanks and the like, up to the next heading that is at least as prominent."""
+    """Drops references, thanks and the like, up to the next heading that is at least as prominent.
+
+    A statement on funding or data is dropped if it is in small print, and kept if it is set as part of the body.
+    """
     kept = []
     dropping: _Part | None = None
     dropped_type: Paragraph | None = None
     last_page = parts[-1].first.page if parts else 0
-    for part in parts:
+    for part, following in zip(parts, [*parts[1:], None], strict=False):
         if part.role == "heading":
-            if is_apparatus(" ".join(part.lines)):
+            text = " ".join(part.lines)
+            if is_statement(text) and not part.run_in and following and _is_plain_body(following, body):
+                dropping = None
+            elif is_apparatus(text):
                 dropping, dropped_type = part, None
-            elif dropping and (heading_class(part.lines[0]) or dropping.run_in or _outranks(part, dropping, last_page)):
+            elif dropping and _ends_apparatus(part, dropping, last_page):
                 dropping = None
         elif part.role == "text" and dropping:
             # Keywords and notes in a margin end with their block. Elsewhere the body may flow past smaller notes.
-            early = dropping.first.page < min(2, last_page / 2)
-            if (dropped_type and early and (part.first.opens_block or dropping.run_in)) or (is_body(part.first, body) and dropping.first.size < body.size - SAME_SIZE and early):
-                dropping = None
-            elif dropped_type and is_body(part.first, body) and not _same_type(dropped_type, part.first, body):
+            if dropping.first.page < min(2, last_page / 2):
+                small = dropping.first.size < body.size - SAME_SIZE and _is_plain_body(part, body)
+                dropping = None if small or (dropped_type and (part.first.opens_block or dropping.run_in)) else dropping
+            elif dropped_type and _is_plain_body(part, body) and not _same_type(dropped_type, part.first):
                 kept.append(part)
             dropped_type = dropped_type or part.first
         labelled = part.role == "text" and (label := _LABEL.match(part.lines[0])) and is_apparatus(label[1])
@@ -140,11 +148,28 @@ def _without_apparatus(parts: list[_Part], body: Body) -> list[_Part]:
     return kept
 
 
-def _outranks(heading: _Part, dropping: _Part, last_page: int) -> bool:
-    return dropping.first.page < last_page / 2 or (not heading.run_in and _prominence(heading) >= _prominence(dropping))
+def _is_plain_body(part: _Part, body: Body) -> bool:
+    return part.role == "text" and is_body(part.first, body) and is_ended(part.lines[-1])
 
 
-def _abstract_range(parts: list[_Part], body: Body, top: tuple[float, bool, bool] | None) -> tuple[int, int]:
+def _without_repeats(roles: list[tuple[Role, Paragraph]]) -> list[tuple[Role, Paragraph]]:
+    """A figure that was cut from a manuscript may carry that page's text along, out of sight."""
+    first: dict[str, Paragraph] = {}
+    return [
+        (role, paragraph)
+        for role, paragraph in roles
+        if len(paragraph.text) < 50
+        or first.setdefault("".join(filter(str.isalnum, paragraph.text)), paragraph) is paragraph
+    ]
+
+
+def _ends_apparatus(heading: _Part, dropping: _Part, last_page: int) -> bool:
+    if dropping.run_in or dropping.first.page < last_page / 2:
+        return True
+    return not heading.run_in and bool(heading_class(heading.lines[0]) or _prominence(heading) >= _prominence(dropping))
+
+
+def _abstract_range(parts: list[_Part], body: Body, top: _Part | None) -> tuple[int, int]:
     """Where the abstract begins and ends; -1 twice if there is none. What stands before it is front matter."""
     front = [at for at, part in enumerate(parts) if part.first.page <= parts[0].first.page + 1]
     start = next((at for at in front if parts[at].role == "heading" and _names_abstract(parts[at])), None)
@@ -163,7 +188,7 @@ def _abstract_range(parts: list[_Part], body: Body, top: tuple[float, bool, bool
     for at, part in enumerate(parts[start + named :], start + named):
         if part.role == "text":
             letters += sum(map(len, part.lines))
-            if first and (letters > _LONGEST_ABSTRACT or not _same_type(first, part.first, body)):
+            if first and (letters > _LONGEST_ABSTRACT or not _same_type(first, part.first)):
                 return start, at - (parts[at - 1].role == "heading")
             first = first or part.first
         elif first and _opens_section(part, top):
@@ -175,16 +200,18 @@ def _names_abstract(part: _Part) -> bool:
     return part.lines[0].lower().strip(" :.") in ("abstract", "summary")
 
 
-def _opens_section(part: _Part, top: tuple[float, bool, bool] | None) -> bool:
+def _opens_section(part: _Part, top: _Part | None) -> bool:
     return part.role == "heading" and not part.run_in and _level(part, top) == 1
 
 
-def _level(part: _Part, top: tuple[float, bool, bool] | None) -> int:
+def _level(part: _Part, top: _Part | None) -> int:
     if part.run_in:
         return 5
     if level := numbered_level(part.lines[0]):
         return level
-    if top is None or _prominence(part) >= top:
+    if top is None or is_statement(part.lines[0]):
+        return 1
+    if _prominence(part) >= _prominence(top) and (part.first.font == top.first.font or heading_class(part.lines[0])):
         return 1
     return 3 if part.first.font.italic else 2
 

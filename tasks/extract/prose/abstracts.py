@@ -17,6 +17,12 @@ _WORD = rf"(?:{_LABEL_WORDS}|{_FILLERS})(?:\(s\))?"
 _CAPITALS = re.compile(rf"(?=.*\b(?:{_LABEL_WORDS.upper()})\b)[A-Z ,/&'()-]+")
 _KNOWN = re.compile(rf"{_WORD}(?:[ ,/&]+{_WORD})*", re.I)
 _CANDIDATE = re.compile(r"(?:^|(?<=[.?!)]) ?)([A-Z][A-Za-z ,/&'()-]{2,60}?) ?: ?(?=\S)")
+# Publishers' exports often lose the colons: "Background Tea is common. Methods We asked".
+_FIRST_LABELS = ("Abstract ", "Background ", "Introduction ", "Objective", "Aim", "Purpose ")
+_BARE_LABEL = re.compile(
+    r"(?:^(?:Abstract )?|(?<=[.)] ))"
+    r"(Background|Introduction|Objectives?|Aims?|Purpose|Methods?|Results|Findings|Conclusions?) (?=[A-Z0-9])"
+)
 _COPYRIGHT = re.compile(r"(?<=[.?!)]) (?:Copyright:? ?(?:©|\([cC]\)|\d{4})|©|\([cC]\) ?\d{4}).{0,250}$")
 _PLACEHOLDER = re.compile(
     r"\W*(?:no abstract(?: is)?(?: available| provided)?|abstract not available|n/?a|nan|null|none)\W*", re.I
@@ -32,6 +38,8 @@ def add_abstract(draft: Draft, text: str, label: str = "") -> None:
         paragraph, start = line[0], 0
         if len(paragraph) < 50_000:
             paragraph = _TRUNCATED.sub("", _COPYRIGHT.sub("", clean(paragraph)))
+            if paragraph.startswith(_FIRST_LABELS) and len(_BARE_LABEL.findall(paragraph)) > 2:
+                paragraph = _BARE_LABEL.sub(r"\1: ", paragraph)
             if _is_label(paragraph.rstrip(": ")):
                 label = paragraph.rstrip(": ")
                 continue

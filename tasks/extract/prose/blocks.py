@@ -12,7 +12,8 @@ from medgist.tasks.extract.prose.headings import NUMBERING, heading_class, is_ap
 
 ITEM_NUMBER = re.compile(r"(?:(\d{1,2})[.)]|\((\d{1,2})\)|\(?[a-h]\))[ \t]+(?=\S)")
 _ENDED = re.compile(r"""[.?!:。][\])"”’'*_]*(?: ?\[[\d, –-]+\]|[\d,–⁰¹²³⁴-⁹\ufdd0-]*)$""")
-_MOST_FRONT_BLOCKS = 15
+_ABSTRACT = re.compile(r"(?:Abstract|ABSTRACT)(?:$| ?[:.—])")
+_MOST_FRONT_BLOCKS = 30
 
 
 class Block(NamedTuple):
@@ -24,17 +25,20 @@ class Block(NamedTuple):
 
 def add_blocks(draft: Draft, blocks: Iterable[Block], *, find_title: bool) -> None:
     outline = Outline(draft)
+    listed = False  # whether the last block was an item of a list
     for number, (block, following) in enumerate(pairwise(chain(blocks, [None]))):
         assert block
+        if number < _MOST_FRONT_BLOCKS and _ABSTRACT.match(block.text):
+            draft.drop_byline()
         if block.kind == "title" or (number == 0 and _is_title(block, following, draft.title, find_title)):
             draft.title = draft.title or re.sub(r"(?i)^title: ", "", block.text)
         elif block.kind == "caption" and not CAPTION.match(block.text):
             draft.add_caption("", [block.text])
-        elif block.kind == "heading" or _is_heading(block, following):
-            if number < _MOST_FRONT_BLOCKS and heading_class(block.text) == "abstract":
-                draft.drop_byline()
+        elif block.kind == "heading" or _is_heading(block, following, listed):
             outline.heading(block.text, block.level or numbered_level(block.text))
+            listed = False
         else:
+            listed = block.kind == "item"
             item = ITEM_NUMBER.match(block.text)
             outline.paragraph(block.text[item.end() :] if item and block.kind == "item" else block.text)
 
@@ -63,7 +67,7 @@ def _is_title(block: Block, following: Block | None, known: str, find_title: boo
     )
 
 
-def _is_heading(block: Block, following: Block | None) -> bool:
+def _is_heading(block: Block, following: Block | None, listed: bool) -> bool:
     """A short line that is no sentence, with text after it."""
     text = block.text
     if len(text) > 120 or not text or CAPTION.match(text):
@@ -73,7 +77,7 @@ def _is_heading(block: Block, following: Block | None) -> bool:
     if len(bare.split()) <= (1 if bare.endswith(".") else 5) and (heading_class(text) or is_apparatus(text)):
         among_items = block.kind == "item" and (not number or (following is not None and following.kind == "item"))
         return ": " not in bare and (not among_items or is_apparatus(text))
-    if following is None or (block.kind == "item" and (not number or following.kind == "item")):
+    if following is None or (block.kind == "item" and (listed or not number or following.kind == "item")):
         return False
     if block.bold and not text.endswith("."):
         return True

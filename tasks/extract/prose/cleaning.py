@@ -20,7 +20,9 @@ _AFTER_STOP = re.compile(rf"([.,;])(?<=[a-z)%”\"][.,;]){_NUMBERS}(?= [A-Za-z(]
 _RUN_ON = re.compile(r"\.(?<=[a-z]{4}\.)(?=(?:[A-Z][a-z]{2,}|We|In|It),? [a-z])")
 _CROWDED_STOP = re.compile(r"[.,;][1-9A-Z](?<![0-9]..)")
 _RAISED = "[¹²³⁴-⁹][⁰¹²³⁴-⁹]{0,2}"
-_RAISED_AFTER_STOP = re.compile(rf"([.,;:])(?<=[^\d⁰¹²³⁴-⁹ ].)([”\"]?){_RAISED}(?:[,˒⁻–-]{_RAISED})*+(?= |$)")
+_RAISED_AFTER_STOP = re.compile(
+    rf"([.,;:])(?<=[^\d⁰¹²³⁴-⁹ ].)([”\"]?)(?: (?=[^ ]+(?: [A-Z]|$)))?{_RAISED}(?:[,˒⁻–-]{_RAISED})*+(?= |$)"
+)
 _RUN = re.compile(rf"{CITATION}(?:(?:[ ,;–—−‐-]|\] ?[,–-]? ?\[|\) ?[,–-] ?\(|(?<= )and(?= ))*+{CITATION})*+")
 _OPENING = re.compile(r"[\[(] ?(?:refs?\.? ?)?$", re.I)
 

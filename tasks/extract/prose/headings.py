@@ -26,31 +26,33 @@ _CLASSES: dict[SectionClass, str] = {
     r"|^summary(?: and \w+(?: \w+)?)?$|^(?:outlook|(?:future )?perspectives?|future directions)$",
 }
 _PATTERNS = {kind: re.compile(pattern) for kind, pattern in _CLASSES.items()}
-_APPARATUS = re.compile(
-    "|".join(
-        (
-            r"references?(?: and notes| cited| list)?|bibliography|(?:literature|works) cited|further reading",
-            r"(?:foot|end)notes|acknowledge?ments?(?: and .*)?|(?:table of )?contents|how to cite(?: .*)?",
-            r"funding(?: (?:information|sources?|statement|support|and .*))?|financial (?:support|disclosures?)",
-            r"sources? of (?:funding|support)|grant (?:support|information)",
-            r"(?:credit )?author(?:s'?|'s|ship)? (?:contributions?|information|details|disclosures?)(?: statement)?",
-            r"contributors|contributor information|authors?|(?:author )?affiliations?|correspondence|orcid(?: ids?)?",
-            r"(?:\w+ of )?(?:potential )?(?:competing|conflicts? of|conflicting|duality of) (?:financial )?interests?"
-            r"(?: statement| disclosures?)?",
-            r"declarations?(?: of interests?)?|disclosures?(?: statement)?|disclaimer|publisher's note",
-            r"open access|copyright|(?:list of )?abbreviations(?: used| and acronyms)?|key ?words?|mesh terms",
-            r"(?:electronic |online |appendix\W+(?:\w\W+)?)?(?:supplementa(?:ry|l)|supporting)"
-            r" (?:materials?|information|data|files?|figures?|tables?)(?: available)?",
-            r"additional (?:files?|information|data files?)|reporting summary",
-            r"(?:data|code)(?: and \w+)? (?:availability|accessibility|sharing)(?: statement)?",
-            r"availability (?:of (?:supporting )?(?:data|materials?)(?: and \w+)?|and requirements)",
-            r"consent for publication|ethics approval and consent to participate",
-            r"(?:institutional review board|informed consent) statement",
-            r"pre-publication history|(?:provenance and |open )?peer review(?: .*)?",
-            r"reviewers?'?s? (?:comments|reports?)(?: .*)?|decision letter|author response",
-        )
-    )
+_STATEMENTS = (
+    r"funding(?: (?:information|sources?|statement|support|and .*))?|financial (?:support|disclosures?)",
+    r"sources? of (?:funding|support)|grant (?:support|information)|contributors",
+    r"(?:credit )?author(?:s'?|'s|ship)? (?:contributions?|disclosures?)(?: statement)?",
+    r"(?:\w+ of )?(?:potential )?(?:competing|conflicts? of|conflicting|duality of) (?:financial )?interests?"
+    r"(?: statement| disclosures?)?",
+    r"declarations?(?: of interests?)?|disclosures?(?: statement)?|disclaimer",
+    r"(?:data|code)(?: and \w+)? (?:availability|accessibility|sharing)(?: statement)?",
+    r"availability (?:of (?:supporting )?(?:data|materials?)(?: and \w+)?|and requirements)",
+    r"consent for publication|ethics approval and consent to participate",
+    r"(?:institutional review board|informed consent) statement",
 )
+_LISTS_AND_NOTES = (
+    r"references?(?: and notes| cited| list)?|bibliography|(?:literature|works) cited|further reading",
+    r"(?:foot|end)notes|acknowledge?ments?(?: and .*)?|(?:table of )?contents|(?:how to )?cite(?: this \w+)?",
+    r"author(?:s'?|'s)? (?:information|details)|contributor information|authors?|(?:author )?affiliations?",
+    r"correspondence|orcid(?: ids?)?|publisher's note|open access|copyright|rights and permissions",
+    r"(?:list of )?abbreviations(?: used| and acronyms)?|key ?words?(?: \(\d+\))?|mesh terms|publication types",
+    r"(?:electronic |online |appendix\W+(?:\w\W+)?)?(?:supplementa(?:ry|l)|supporting)"
+    r" (?:materials?|information|data|files?|figures?|tables?)(?: available)?",
+    r"additional (?:files?|information|data files?)|reporting summary|about this article|article info",
+    r"(?:similar|related) (?:articles|stories|content)|cited by|external links",
+    r"pre-publication history|(?:provenance and |open )?peer review(?: .*)?",
+    r"reviewers?'?s? (?:comments|reports?)(?: .*)?|decision letter|author response",
+)
+_STATEMENT = re.compile("|".join(_STATEMENTS))
+_LIST_OR_NOTE = re.compile("|".join(_LISTS_AND_NOTES))
 
 
 @lru_cache(maxsize=4096)
@@ -59,9 +61,15 @@ def heading_class(heading: str) -> SectionClass | None:
     return next((kind for kind, pattern in _PATTERNS.items() if pattern.search(words)), None)
 
 
+@lru_cache(maxsize=4096)
 def is_apparatus(heading: str) -> bool:
     """Whether the section is about the article rather than part of it: references, thanks, funding and the like."""
-    return bool(_APPARATUS.fullmatch(_words(heading)))
+    return is_statement(heading) or bool(_LIST_OR_NOTE.fullmatch(_words(heading)))
+
+
+def is_statement(heading: str) -> bool:
+    """Whether the section is a declaration: of funding, interests, contributions, consent or the data's whereabouts."""
+    return bool(_STATEMENT.fullmatch(_words(heading)))
 
 
 def section_class(heading: str, parent: SectionClass | None) -> SectionClass:

@@ -24,6 +24,13 @@ def common_word_share(text: str) -> float:
     return sum(token in _ENGLISH or token in ("a", "in", "on", "as") for token in tokens) / max(len(tokens), 1)
 
 
+def is_prose(text: str) -> bool:
+    """Whether the text is made of sentences, not of names, addresses or keywords."""
+    tokens = text[:2000].split()
+    lower = sum(token[0].islower() for token in tokens)
+    return len(tokens) > 5 and lower > 0.55 * len(tokens) and common_word_share(text[:2000]) > 0.1 and "@" not in text
+
+
 def is_english(text: str) -> bool:
     """True unless the text shows otherwise: a title may hold none of the common words."""
     if not text.isascii() and len(_OTHER_SCRIPT.findall(text)) > 0.25 * len(text):
@@ -31,6 +38,6 @@ def is_english(text: str) -> bool:
     tokens = text.lower().split()
     english = sum(map(_ENGLISH.__contains__, tokens))
     foreign = [word for word in tokens if word in _FOREIGN]
-    if len(set(foreign)) >= 2 and len(foreign) > max(2 * english, len(tokens) // 12):
+    if len(set(foreign)) >= 2 and len(foreign) > max(2, 2 * english, len(tokens) // 12):
         return False
     return english > 0.02 * len(tokens) or len(_WORD.findall(text)) < 60

@@ -19,6 +19,7 @@ _CODE = re.compile(r"[A-Z]{0,3}[-#]?\d|[IVX]+\b|[A-Z]\b(?! )|[#№]")
 _INITIAL = re.compile(r"(?:[A-Z]\.-?)+,?")
 _BEFORE_NAMES = words("by from of to and with thank thanks said says or for see")
 _PLAIN_WORD = re.compile(r"[a-z]+(?:-[a-z]+)*[,;:.)]*")
+_DOSING = re.compile(r"(?![ap]\.m)(?:[a-z]\.)+[a-z]")  # i.v, b.i.d
 _CLAUSE = re.compile(r"[A-Z][a-z]{3,} [a-z]{2,} ")
 _LONGEST_ASIDE = 120
 
@@ -89,7 +90,7 @@ def _ends_sentence(word: str, earlier: str, found: re.Match[str], starter: bool)
     if lower in known.ALSO_WORDS:
         return following[0].isupper() or panel
     if (lower in known.TRAILING and plain_case) or ("." in word and known.DOTTED.fullmatch(word)):
-        if lower in known.FINAL and _CLAUSE.match(found.string, found.end()):
+        if (lower in known.FINAL or _DOSING.fullmatch(word)) and _CLAUSE.match(found.string, found.end()):
             return True
         return starter or (panel and following[0].isalpha() and lower != "al")
     if following[0].islower() and not panel:

@@ -24,6 +24,7 @@ READERS: dict[str, Syntax] = {
     "record": "json",
     "ris": "text",
     "medline": "text",
+    "pubmed_text": "text",
     "table": "text",
     "lines": "text",
     "text": "text",

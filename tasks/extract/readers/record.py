@@ -10,6 +10,7 @@ from medgist.tasks.extract.feed import CHUNK, Feed
 from medgist.tasks.extract.fields import read_record
 from medgist.tasks.extract.syntax.json import cut_objects, parse_json
 
+_NOT_AN_OBJECT = 'a record must be a JSON object, such as {"title": "…", "abstract": "…"}'
 _LIST_KEY = rb'"(?:articles|records|documents|docs|papers|results?|items|data|rows)"\s*:\s*'
 _WRAPPER = re.compile(_LIST_KEY + rb"$")
 _FIRST_KEY = re.compile(rb'(%b\[\s*\{)|"(?:title|abstract|text|content|sentences|meta)"\s*:' % _LIST_KEY, re.I)
@@ -22,6 +23,8 @@ def recognizes(head: bytes) -> bool:
 
 def cut(feed: Feed, limits: Limits) -> Iterator[bytes | MedgistError]:
     head = feed.peek(CHUNK)
+    if re.match(rb'\s*\[\s*["\[]', head):
+        raise MedgistError("unreadable", _NOT_AN_OBJECT)
     key = _FIRST_KEY.search(head)
     if key and key[1]:
         return cut_objects(feed, _WRAPPER, limits)
@@ -33,5 +36,5 @@ def cut(feed: Feed, limits: Limits) -> Iterator[bytes | MedgistError]:
 def read(content: bytes, draft: Draft) -> None:
     record = parse_json(content, draft.limits)
     if not isinstance(record, dict):
-        raise MedgistError("unreadable", 'a record must be a JSON object, such as {"title": "…", "abstract": "…"}')
+        raise MedgistError("unreadable", _NOT_AN_OBJECT)
     read_record(record, draft)

@@ -31,6 +31,10 @@ class Metadata:
     def abstract(self) -> str:
         return without_tags(self._first("citation_abstract", "dcterms.abstract"))
 
+    @property
+    def is_scholarly(self) -> bool:
+        return "citation_title" in self._tags
+
     def fill(self, draft: Draft) -> None:
         draft.title = self._title()
         draft.identify("pmid", self._first("citation_pmid"))
