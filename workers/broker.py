@@ -1,6 +1,6 @@
 """Celery's side of Redis: its transport, its consumer, and the backend that joins a chord."""
 
-import threading
+from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
@@ -13,15 +13,13 @@ from kombu.transport import redis as kombu_redis
 
 from medgist.workers.ledger.connection import CONNECT_SECONDS, REPLY_SECONDS
 
-_RECONNECT_SECONDS = 0.5
-
-closing = threading.Event()
-"""Once it is set, this process takes no further message, but for the answer to a request that is under way."""
+_RECONNECT_SECONDS = 0.25
 
 
 class Channel(kombu_redis.Channel):
     from_transport_options = (*kombu_redis.Channel.from_transport_options, "url")
     url = ""
+    closing = False  # if set, this process asks for no further message
 
     # The ledger brings back lost work sooner and more surely than a visibility timeout.
     ack_emulation = False
@@ -44,7 +42,7 @@ class Channel(kombu_redis.Channel):
         return super()._create_client()
 
     def _brpop_start(self, timeout: float | None = None) -> None:
-        if not closing.is_set():
+        if not self.closing:
             super()._brpop_start(timeout)
 
 
@@ -53,23 +51,28 @@ class Transport(kombu_redis.Transport):
 
 
 class Consumer(CeleryConsumer):
+    while_disconnected: Callable[[], None]  # the event loop and its timers stand still meanwhile
+
     def ensure_connected(self, conn: Any) -> Any:
-        """Celery's own pauses grow to 30 s. The dispatcher reports the outage."""
+        """Celery's own pauses grow to 30 s."""
         self.first_connection_attempt = False
-        return conn.ensure_connection(interval_start=_RECONNECT_SECONDS, interval_step=0)
+        return conn.ensure_connection(
+            interval_start=_RECONNECT_SECONDS, interval_step=0, callback=self.while_disconnected
+        )
 
 
 class ChordBackend(BaseBackend):
-    """Counts a chord's members in the job's own record, and stores no result: those are the ledger's.
+    """Starts a chord's body, and stores no result: those are the ledger's.
 
-    Celery's Redis backend takes seven round trips for a chord, and leaves keys behind. This takes one, and none.
+    The ledger counts the members as it stores their outputs, and only the last one returns its part. Celery's Redis
+    backend would take seven more round trips for a chord, and leave keys behind.
     """
 
     def apply_chord(self, header_result_args: Any, body: Any, **options: Any) -> None:
-        """The last member starts the body, so nothing has to watch the chord."""
+        """Nothing has to watch the chord."""
 
     def on_chord_part_return(self, request: Any, state: str, result: Any, **options: Any) -> None:
-        if state == states.SUCCESS and self.app.canvas.is_last_member(request.group, *request.args):
+        if state == states.SUCCESS:
             maybe_signature(request.chord, app=self.app).apply_async()
 
     def _store_result(self, *arguments: Any, **options: Any) -> None:

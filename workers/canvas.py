@@ -7,15 +7,13 @@ starts again from what is stored.
 """
 
 import logging
-import os
-import threading
 from collections.abc import Iterable
 from typing import Any
 
 from celery import Celery, chain, chord
-from celery.exceptions import Ignore
 from kombu import Queue
 from kombu.exceptions import OperationalError
+from msgspec.structs import astuple
 from redis import RedisError
 
 from medgist.tasks.resources import Resources
@@ -27,7 +25,7 @@ from medgist.workers.ledger.work import WorkLedger
 from medgist.workers.logs import about_job
 from medgist.workers.settings import QueueSettings
 from medgist.workers.slots import Slot
-from medgist.workers.steps import STEPS, chord_size
+from medgist.workers.steps import chord_size, steps_of
 
 log = logging.getLogger(__name__)
 
@@ -38,34 +36,29 @@ class Canvas:
     """Launches jobs from any process of a worker, and runs their tasks in its children."""
 
     def __init__(self, settings: QueueSettings, resources: Resources, name: str, build: str) -> None:
-        self._settings = settings
         self._resources = resources
-        self._identity = (name, build)
         self.ledger = WorkLedger(settings, name, build)
         self.app = _celery_app(settings.redis_url, keys.TASKS + build)
-        self.app.canvas = self
 
-        @self.app.task(name="medgist.step", shared=False, lazy=False, typing=False)
-        def step(ticket: list[Any], number: int, member: int) -> None:
+        @self.app.task(name="medgist.step", bind=True, shared=False, lazy=False, typing=False)
+        def step(task: Any, ticket: list[Any], number: int, member: int) -> None:
             if not self._execute(Ticket(*ticket), number, member):
-                raise Ignore
+                # The canvas stops here. Raising Ignore would do that too, but its traceback costs more than a task.
+                task.request.chain = task.request.chord = None
 
         self._step = step
-        # A child that is forked in the middle of a publication would inherit Celery's locks, held for ever.
-        self._publishing = lock = threading.Lock()
-        os.register_at_fork(before=lock.acquire, after_in_parent=lock.release, after_in_child=lock.release)
 
     def enter_child(self, slot: Slot) -> None:
         self._slot = slot
-        self.ledger = WorkLedger(self._settings, *self._identity)
 
     def of(self, ticket: Ticket) -> Any:
         def task(number: int, member: int = 0) -> Any:
-            return self._step.si((ticket.id, ticket.epoch, ticket.size), number, member)
+            return self._step.si(astuple(ticket), number, member)
 
-        links, numbers = [], iter(range(len(STEPS)))
+        steps = steps_of(ticket)
+        links, numbers = [], iter(range(len(steps)))
         for number in numbers:
-            if STEPS[number].fans_out:
+            if steps[number].fans_out:
                 members = [task(number, member) for member in range(chord_size(ticket))]
                 links.append(chord(members, task(next(numbers)), app=self.app))
             else:
@@ -74,11 +67,7 @@ class Canvas:
 
     def launch(self, tickets: Iterable[Ticket]) -> None:
         for ticket in tickets:
-            with self._publishing:
-                self.of(ticket).apply_async()
-
-    def is_last_member(self, chord_id: str, ticket: list[Any], number: int, member: int) -> bool:
-        return self.ledger.join(Ticket(*ticket), chord_id, member) == chord_size(Ticket(*ticket))
+            self.of(ticket).apply_async()
 
     def _execute(self, ticket: Ticket, number: int, member: int) -> bool:
         execution = Execution(ticket, number, member, self.ledger, self._resources, self._slot, self.launch)

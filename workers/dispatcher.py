@@ -1,23 +1,43 @@
 """Lets waiting articles in. Under load the children do that themselves, as each job ends."""
 
-import threading
 import time
+from contextlib import suppress
+from typing import Any
 
 from medgist.workers.canvas import OUTAGES, Canvas
+from medgist.workers.ledger.doorbell import Doorbell
 
-_WINDOW_FULL_SECONDS = 0.1
-_IDLE_SECONDS = 1.0
-_OUTAGE_SECONDS = 0.5
+_SILENCE_SECONDS = 3  # the event loop forgets its readers when Celery reconnects
 
 
-def dispatch(canvas: Canvas, draining: threading.Event) -> None:
-    while not draining.is_set():
-        try:
-            tickets, more = canvas.ledger.admit()
-            canvas.launch(tickets)
+class Dispatcher:
+    def __init__(self, canvas: Canvas, doorbell: Doorbell, loop: Any) -> None:
+        self._canvas = canvas
+        self._doorbell = doorbell
+        self._loop = loop
+        self._listening: int | None = None
+        self._listening_until = 0.0
+
+    def tick(self) -> None:
+        if self._listening is None:
+            self._admit()
+        elif time.monotonic() > self._listening_until:
+            self._on_ring()
+
+    def _admit(self) -> None:
+        with suppress(*OUTAGES):  # the heartbeat reports them
+            tickets, more = self._canvas.ledger.admit()
+            self._canvas.launch(tickets)
             if not more:
-                canvas.ledger.wait_for_message(_IDLE_SECONDS)
-            elif not tickets:
-                time.sleep(_WINDOW_FULL_SECONDS)
-        except OUTAGES:
-            time.sleep(_OUTAGE_SECONDS)  # the heartbeat reports it
+                self._listening = self._doorbell.listen()
+                self._listening_until = time.monotonic() + _SILENCE_SECONDS
+                self._loop.add_reader(self._listening, self._on_ring)
+
+    def _on_ring(self) -> None:
+        if self._listening is None:
+            return
+        self._loop.remove(self._listening)
+        self._listening = None
+        with suppress(*OUTAGES):
+            self._doorbell.answer()
+            self._admit()

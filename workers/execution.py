@@ -22,7 +22,7 @@ from medgist.workers.ledger import QueueFull, RedisUnavailable
 from medgist.workers.ledger.records import Ticket
 from medgist.workers.ledger.work import Work, WorkLedger
 from medgist.workers.slots import Slot
-from medgist.workers.steps import SPLIT, STEPS
+from medgist.workers.steps import SPLIT, Step, chord_size, steps_of
 
 log = logging.getLogger(__name__)
 
@@ -52,10 +52,12 @@ class Execution:
     _timings: list[tuple[str, float]] = field(default_factory=list)
 
     def run(self) -> bool:
-        """Whether the canvas should go on. Errors of Redis, and MemoryError, are left to the caller."""
+        """Whether the next step should start now. Errors of Redis, and MemoryError, are left to the caller."""
         work = self._begin()
-        if not isinstance(work, Work):
-            return work == "stored"
+        if work is None:
+            return False
+        if work.is_stored:
+            return self._save({})
         try:
             return self._work(work)
         except (RedisUnavailable, QueueFull, MemoryError):
@@ -66,20 +68,24 @@ class Execution:
             self.launch(self.ledger.fail(self.ticket, failure, self._timings))
             return False
 
-    def _begin(self) -> Work | str:
-        step, limits = STEPS[self.number], self.resources.limits
+    @property
+    def _step(self) -> Step:
+        return steps_of(self.ticket)[self.number]
+
+    def _begin(self) -> Work | None:
+        step, limits = self._step, self.resources.limits
         stage = step.stages[0].name if self.number else SPLIT
         self.name = self.ticket.id
         self.slot.announce(self.ticket, self.name, stage, computing=False)
         made = step.fields(step.keeps[0], self.ticket, self.member)[0] if step.keeps else ""
         if self.number == 0:
             largest = max(limits.max_message_bytes, limits.max_article_bytes)
-            return self.ledger.begin(self.ticket, stage, made, (), largest)
+            return self.ledger.begin(self.ticket, stage, made, (), content=self.ticket.size <= largest)
         needs = [field for name in step.reads for field in step.fields(name, self.ticket, self.member)]
-        return self.ledger.begin(self.ticket, stage, made, (_ORIGIN, *needs), -1)
+        return self.ledger.begin(self.ticket, stage, made, (_ORIGIN, *needs), content=False)
 
     def _work(self, work: Work) -> bool:
-        step = STEPS[self.number]
+        step = self._step
         self.name = messages.name_of(work.message, self.ticket.id)
         request = Request(messages.options_of(work.message), self.resources)
         meta = messages.meta_of(work.message)
@@ -98,15 +104,19 @@ class Execution:
             with self._computing(stage.name):
                 outputs[stage.name] = stage.run(outputs, request)
 
-        if step is STEPS[-1]:
+        if step is steps_of(self.ticket)[-1]:
             self._finish(outputs[step.stages[-1].name], meta)
             return False
         stored = {_ORIGIN: _take_origin(outputs)} if self.number == 0 else {}
-        stored |= step.encode(outputs, self.ticket, self.member)
-        return self.ledger.save(self.ticket, stored, STEPS[self.number + 1].stages[0].name, self._timings)
+        return self._save(stored | step.encode(outputs, self.ticket, self.member))
+
+    def _save(self, stored: dict[str, bytes]) -> bool:
+        """Whether this was the last task of its step to end."""
+        tasks = chord_size(self.ticket) if self._step.fans_out else 1
+        return self.ledger.save(self.ticket, self.number, self.member, stored, self._timings) == tasks
 
     def _finish(self, result: Result, meta: dict[str, Any]) -> None:
-        json = replace(result, id=self.ticket.id, meta=meta).to_json()
+        json = replace(result, id=self.ticket.id, meta=meta | result.meta).to_json()
         self.launch(self.ledger.finish(self.ticket, json, result.id, self._timings))
         log.debug("done")
 
@@ -114,7 +124,7 @@ class Execution:
         """The message's one article; or None, for a batch."""
         started = time.monotonic()
         with self._computing(SPLIT):
-            items = messages.articles_in(work.message, self.ticket.id, self.resources.limits)
+            items = messages.articles_in(work.message, self.ticket, self.resources.limits)
             first = list(islice(items, 2))
         if len(first) > 1:
             self._expand(chain(first, items), work.split_off, started)

@@ -14,6 +14,7 @@ from medgist.shared.errors import ErrorCode, MedgistError
 from medgist.shared.options import Options
 from medgist.shared.settings import Limits
 from medgist.workers.ledger.jobs import check_id, check_message_size
+from medgist.workers.ledger.records import Ticket
 from medgist.workers.ledger.work import Message
 
 _MAX_OPTIONS_BYTES = 100_000
@@ -40,16 +41,16 @@ def as_part(item: Document | MedgistError, *, compress: bool = False) -> tuple[b
     return msgspec.json.encode(header), zlib.compress(item.content, 1) if compress else item.content
 
 
-def articles_in(message: Message, job_id: str, limits: Limits) -> Iterator[Document | MedgistError]:
+def articles_in(message: Message, ticket: Ticket, limits: Limits) -> Iterator[Document | MedgistError]:
     """One item at least. Raises for a producer's mistake."""
     from medgist.tasks.extract import unpack
 
-    if message.part:
-        return iter([_from_part(message.part, message.content or b"")])
-    name = name_of(message, job_id)
+    if message.part and message.content is not None:
+        return iter([_from_part(message.part, message.content)])
+    name = name_of(message, ticket.id)
     if message.id is not None:
         check_id(message.id.decode(errors="surrogateescape"))
-    check_message_size(message.size, limits, name)
+    check_message_size(ticket.size, limits, name)
     if message.content is None:
         raise MedgistError("bad-request", f"{name}: the message has no field `content`; put the article's bytes in it")
     return unpack(io.BytesIO(message.content), name, limits, message=True)

@@ -21,7 +21,7 @@ from medgist.workers.ledger.connection import Connection, RedisUnavailable
 # The guard leads a process group, and reads a pipe that only we hold. However we end, the pipe closes and the guard
 # kills the group. This needs nothing that only Linux has.
 _GUARD = ("/bin/sh", "-c", "trap '' HUP INT TERM; read -r line; kill -s KILL 0")
-_WORKER = (sys.executable, "-P", "-c", "from medgist.workers.worker import main; main()")
+_WORKER = (sys.executable, "-P", "-m", "medgist", "worker")
 _REDIS_START_SECONDS = 600  # it may have a long log to replay
 _OLDEST_REDIS = (6, 2)
 

@@ -2,6 +2,9 @@
 
 A task costs about as much as a stage, so consecutive stages share one. A stage that fans out is a step of its own:
 its input and its output are stored in slices, one for each member of the chord.
+
+Spreading a job over processes shortens its wait while some are idle. Under a backlog none is, and the spreading
+would cost a third of the throughput; so then an article of ordinary length takes all its stages in one step.
 """
 
 from collections.abc import Mapping, Sequence
@@ -16,9 +19,10 @@ from medgist.workers.ledger.records import Ticket
 SPLIT = "split"  # before the pipeline: a message becomes an article, or a batch
 STAGE_NAMES = (SPLIT, *(stage.name for stage in STAGES))
 
-# Indexing this much of an article takes several times as long as its task costs.
-_BYTES_PER_MEMBER = 200_000
-_MOST_MEMBERS = 16
+# Indexing less of an article than this takes less time than its task costs.
+_BYTES_PER_MEMBER = 50_000
+_MOST_MEMBERS = 6
+_ORDINARY_BYTES = 1_000_000
 
 _SLICED = {name for stage in STAGES if stage.fans_out for name in (stage.name, *stage.needs)}
 _TYPES: dict[str, Any] = {stage.name: tuple[stage.output, ...] if stage.fans_out else stage.output for stage in STAGES}  # type: ignore[name-defined]
@@ -77,3 +81,8 @@ def _slices(items: Sequence[Any], count: int) -> list[Any]:
 
 
 STEPS = plan(STAGES)
+_ONE_STEP = (Step(STAGES, reads=(), keeps=()),)
+
+
+def steps_of(ticket: Ticket) -> tuple[Step, ...]:
+    return _ONE_STEP if ticket.crowded and ticket.size <= _ORDINARY_BYTES else STEPS

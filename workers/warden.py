@@ -5,7 +5,6 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import NoReturn
 
 import psutil
 
@@ -18,8 +17,7 @@ from medgist.workers.slots import Activity, Slot
 
 log = logging.getLogger(__name__)
 
-_LOOK_SECONDS = 0.1
-_LONGEST_LOOK_SECONDS = 1.0  # a longer gap means that the worker was frozen, which is not the job's fault
+_LONGEST_GAP_SECONDS = 1.0  # a longer gap means that the worker was frozen, which is not the job's fault
 _REDIS_ALLOWANCE_SECONDS = 120
 
 
@@ -37,18 +35,16 @@ class Warden:
         self._canvas = canvas
         self._settings = settings
         self._children: dict[Slot, _Child] = {}
+        self._looked = time.monotonic()
 
-    def run(self) -> NoReturn:
-        while True:
-            before = time.monotonic()
-            time.sleep(_LOOK_SECONDS)
-            passed = min(time.monotonic() - before, _LONGEST_LOOK_SECONDS)
-            for slot in self._slots:
-                if slot.pid:
-                    try:
-                        self._look_at(slot, passed)
-                    except psutil.NoSuchProcess:
-                        self._bury(slot)
+    def tick(self) -> None:
+        before, self._looked = self._looked, time.monotonic()
+        for slot in self._slots:
+            if slot.pid:
+                try:
+                    self._look_at(slot, min(self._looked - before, _LONGEST_GAP_SECONDS))
+                except psutil.NoSuchProcess:
+                    self._bury(slot)
 
     def _look_at(self, slot: Slot, passed: float) -> None:
         if slot not in self._children:

@@ -1,9 +1,13 @@
 """`medgist worker`."""
 
+import os
+import signal
+
 import click
 
 from medgist.cli.common import model_flags
-from medgist.shared.settings import ModelSettings
+from medgist.shared.settings import Limits, ModelSettings
+from medgist.workers.logs import configure_logging
 from medgist.workers.settings import QueueSettings
 
 
@@ -16,6 +20,14 @@ def worker(concurrency: int | None, settings: ModelSettings) -> None:
     SIGTERM or Ctrl-C drains the worker, within MEDGIST_DRAIN_SECONDS; a second one stops it at once. No job is lost
     either way.
     """
-    from medgist.workers.worker import run_worker
+    for number in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(number, lambda *_: os._exit(0))  # while it loads, there is nothing to drain
+    for variable in [name for name in os.environ if name.startswith("CELERY_")]:
+        del os.environ[variable]  # another program's, which would override our configuration
+    queue_settings = QueueSettings.load(concurrency=concurrency)
+    configure_logging(queue_settings)
 
-    run_worker(QueueSettings.load(concurrency=concurrency), settings)
+    from medgist.tasks.resources import Resources
+    from medgist.workers.worker import Worker
+
+    Worker(queue_settings, Resources(settings, Limits.load())).run()

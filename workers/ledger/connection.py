@@ -1,8 +1,9 @@
 """The connection to Redis, and the calling of the Lua functions in `lua/`."""
 
+import hashlib
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from functools import cache
 from importlib.resources import files
 from typing import Any, Self
@@ -18,11 +19,21 @@ from medgist.workers.ledger.records import LATENCY_BUCKETS
 from medgist.workers.logs import without_passwords
 from medgist.workers.settings import WEEK_SECONDS
 
+Argument = bytes | str | int
+
 CONNECT_SECONDS = 3
 REPLY_SECONDS = 20
 
-# In order: a file uses what those before it define.
-_LUA_FILES = ("common", "ending", "intake", "running", "workers", "dead", "statistics")
+# Each file makes a script, with the files that it builds on. Redis defines all of a script's functions at each call.
+_LUA_FILES = {
+    "tasks": (),
+    "ending": (),
+    "intake": ("ending",),
+    "dead": ("ending", "intake"),
+    "statistics": ("ending", "intake"),
+    "running": ("tasks", "ending", "intake"),
+    "workers": ("tasks", "ending", "intake", "running"),
+}
 
 
 class RedisUnavailable(MedgistError):
@@ -60,12 +71,28 @@ class Connection:
                 f"{self.address} is not a Redis URL; set MEDGIST_REDIS_URL like redis://host:6379/0, "
                 "with any special characters of a password percent-encoded",
             ) from None
-        self._script = self.redis.register_script(_lua_source())
 
-    def call(self, function: str, *arguments: bytes | str | float) -> Any:
+    def call(self, function: str, *arguments: Argument) -> Any:
         """Run one of the Lua functions. Each is atomic."""
+        digest, source = _scripts()[function]
         with self.explained():
-            return self._script(args=(function, *arguments))
+            try:
+                return self.redis.execute_command("EVALSHA", digest, 0, function, *arguments)
+            except redis.exceptions.NoScriptError:
+                return self.redis.execute_command("EVAL", source, 0, function, *arguments)
+
+    def call_and_read(self, function: str, arguments: Sequence[Argument], *hashes: tuple[str, Sequence[str]]) -> Any:
+        """A function's reply, and then the values of some hashes' fields, in one round trip.
+
+        Large values are read outside Lua, which would copy and hash them.
+        """
+        digest, source = _scripts()[function]
+        for command in (("EVALSHA", digest), ("EVAL", source)):
+            pipeline = self.redis.pipeline(transaction=False).execute_command(*command, 0, function, *arguments)
+            for key, fields in hashes:
+                pipeline.hmget(key, fields)
+            with self.explained(), suppress(redis.exceptions.NoScriptError):
+                return pipeline.execute()
 
     @contextmanager
     def explained(self) -> Iterator[None]:
@@ -94,12 +121,22 @@ def pairs(flat: list[bytes]) -> dict[str, bytes]:
 
 
 @cache
-def _lua_source() -> str:
-    names = ", ".join(f"{name} = '{value}'" for name, value in vars(keys).items() if name.isupper())
+def _scripts() -> dict[str, tuple[str, str]]:
+    """For each exported function, its script's digest and source."""
     constants = (
-        f"local KEY = {{{names}}}",
         f"local SCHEMA, DEFAULT_RETENTION_MS = {SCHEMA}, {WEEK_SECONDS * 1000}",
-        f"local LATENCY_BUCKETS = {{{', '.join(map(str, LATENCY_BUCKETS))}}}",
+        f"local LATENCY_BUCKETS = '{' '.join(map(str, LATENCY_BUCKETS))}'",
     )
-    sources = ((files(__package__) / "lua" / f"{name}.lua").read_text("utf-8") for name in _LUA_FILES)
-    return "\n".join((*constants, *sources, "return exported[ARGV[1]](unpack(ARGV, 2))"))
+    scripts = {}
+    for name, foundations in _LUA_FILES.items():
+        sources = [_lua_file(each) for each in ("common", *foundations, name)]
+        source = "\n".join((*constants, *sources, "return exported[ARGV[1]](unpack(ARGV, 2))"))
+        digest = hashlib.sha1(source.encode(), usedforsecurity=False).hexdigest()
+        scripts |= dict.fromkeys(re.findall(r"function exported\.(\w+)", sources[-1]), (digest, source))
+    return scripts
+
+
+@cache
+def _lua_file(name: str) -> str:
+    source = (files(__package__) / "lua" / f"{name}.lua").read_text("utf-8")
+    return re.sub(r"\bKEY\.(\w+)", lambda found: repr(getattr(keys, found[1])), source)

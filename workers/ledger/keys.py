@@ -1,4 +1,4 @@
-"""Every key of the queue. The Lua functions see these names as the table `KEY`. docs/queue.md has the same list.
+"""Every key of the queue. The Lua functions use these names too, and docs/queue.md lists them.
 
 A name that ends in a colon is a prefix, which the job's id (or what the comment says) completes.
 """
@@ -16,7 +16,7 @@ DEAD_INPUT = "medgist:dead:"  # + the entry in DEAD. Hash: the message, kept for
 
 # Exist while a job is unfinished.
 INPUT = "medgist:input:"  # hash: the message, once it has left the intake
-WORK = "medgist:work:"  # hash: the stages' outputs, and the count of a chord's finished members
+WORK = "medgist:work:"  # hash: the stages' outputs, and how many tasks of each step have ended
 PARTS = "medgist:parts:"  # list: a batch's waiting articles, each a header and its content
 OPEN_CHILDREN = "medgist:children:"  # set: a batch's children that have a record and have not ended
 SKIPPED = "medgist:skipped:"  # set: a batch's children that were cancelled before their turn

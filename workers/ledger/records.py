@@ -144,3 +144,4 @@ class Ticket(Struct, frozen=True, array_like=True):
     id: str
     epoch: int
     size: int  # of the article, in bytes
+    crowded: bool = False  # it is on its first try, and a whole window of articles waits behind it

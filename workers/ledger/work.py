@@ -3,22 +3,20 @@
 from bisect import bisect_left
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
-from typing import Any, Literal
+from typing import Any
 
 import msgspec
-import redis
 from msgspec import Struct
 
 from medgist.shared.errors import MedgistError
 from medgist.workers.ledger import keys
-from medgist.workers.ledger.connection import Connection
+from medgist.workers.ledger.connection import Argument, Connection
 from medgist.workers.ledger.records import STAGE_BUCKETS, RetryReason, Ticket, WorkerInfo
 from medgist.workers.ledger.statistics import Statistics
 from medgist.workers.settings import QueueSettings
 
 Timings = Iterable[tuple[str, float]]  # stage and seconds
 
-_DOORBELL = "medgist"  # a consumer group on the intake; it only wakes one idle worker, and holds no state that matters
 _BUCKET_NAMES = (*STAGE_BUCKETS, "inf")
 
 
@@ -30,12 +28,12 @@ class Message(Struct, frozen=True):
     options: bytes | None
     meta: bytes | None
     part: bytes | None
-    content: bytes | None
-    size: int  # of the content, even where that was not fetched
+    content: bytes | None = None
 
 
 class Work(Struct, frozen=True):
     message: Message
+    is_stored: bool  # the task ran in an earlier epoch
     split_off: int  # articles, if the job is a batch whose splitting was interrupted
     outputs: dict[str, bytes]
 
@@ -56,36 +54,22 @@ class WorkLedger:
         tickets, more = self._call("admit")
         return _tickets(tickets), bool(more)
 
-    def wait_for_message(self, seconds: float) -> None:
-        """Sleep until a message arrives. A plain XREAD would send its content to every idle worker."""
-        client = self._connection.redis
-        with self._connection.explained():
-            try:
-                client.xreadgroup(_DOORBELL, _DOORBELL, {keys.INTAKE: ">"}, 1, round(seconds * 1000), noack=True)
-            except redis.ResponseError as error:
-                if not str(error).startswith(("NOGROUP", "UNBLOCKED")):
-                    raise
-                try:
-                    client.xgroup_create(keys.INTAKE, _DOORBELL, "$", mkstream=True)
-                except redis.ResponseError as refusal:
-                    if not str(refusal).startswith("BUSYGROUP"):
-                        raise
+    def begin(self, ticket: Ticket, stage: str, made: str, outputs: Sequence[str], content: bool) -> Work | None:
+        """Begin a task, and fetch the message, perhaps with its content, and these outputs. None if it is stale."""
+        fields = Message.__struct_fields__[: None if content else -1]
+        reply, message, values = self._connection.call_and_read(
+            "begin",
+            (*self._caller, ticket.id, ticket.epoch, stage, made),
+            (keys.INPUT + ticket.id, fields),
+            (keys.WORK + ticket.id, outputs or [""]),
+        )
+        if reply is None:
+            return None
+        return Work(Message(*message), bool(reply[0]), reply[1], dict(zip(outputs, values, strict=False)))
 
-    def begin(
-        self, ticket: Ticket, stage: str, made: str, outputs: Sequence[str], max_content_bytes: int
-    ) -> Work | Literal["stale", "stored"]:
-        reply = self._call("begin", ticket.id, ticket.epoch, stage, made, max_content_bytes, *outputs)
-        if isinstance(reply, bytes):
-            return "stale" if reply == b"stale" else "stored"
-        message, size, split_off, values = reply
-        return Work(Message(*message, size=size), split_off, dict(zip(outputs, values, strict=True)))  # type: ignore[misc]
-
-    def save(self, ticket: Ticket, outputs: Mapping[str, bytes], next_stage: str, timings: Timings) -> bool:
+    def save(self, ticket: Ticket, step: int, member: int, outputs: Mapping[str, bytes], timings: Timings) -> int:
         values = chain.from_iterable(outputs.items())
-        return bool(self._call("save", ticket.id, ticket.epoch, next_stage, _bucketed(timings), *values))
-
-    def join(self, ticket: Ticket, chord: str, member: int) -> int:
-        return self._call("join", ticket.id, ticket.epoch, chord, member)
+        return self._call("save", ticket.id, ticket.epoch, step, member, _bucketed(timings), *values)
 
     def finish(self, ticket: Ticket, result_json: str, article_id: str, timings: Timings) -> list[Ticket]:
         return _tickets(self._call("finish", ticket.id, ticket.epoch, _bucketed(timings), article_id, "", result_json))
@@ -125,12 +109,12 @@ class WorkLedger:
     def leave(self) -> None:
         self._connection.call("leave", self._name)
 
-    def _call(self, function: str, *arguments: bytes | str | int) -> Any:
+    def _call(self, function: str, *arguments: Argument) -> Any:
         return self._connection.call(function, *self._caller, *arguments)
 
 
 def _tickets(reply: list[Any]) -> list[Ticket]:
-    return [Ticket(id.decode(), epoch, size) for id, epoch, size in reply]
+    return [Ticket(id.decode(), epoch, size, bool(crowded)) for id, epoch, size, crowded in reply]
 
 
 def _bucketed(timings: Timings) -> str:

@@ -1,4 +1,4 @@
--- The files of this folder are joined into one script, after the constants of connection.py.
+-- Every script begins with the constants of connection.py, and this file. KEY stands for keys.py.
 -- Python calls the functions of `exported`. Every argument arrives as text.
 
 local exported = {}

@@ -56,8 +56,8 @@ local function count_ending(job, ending)
   if ending.status == 'cancelled' then return end
   if ending.code then count('errors:' .. ending.code) end
   local seconds, bucket = (NOW - job.accepted) / 1000, 'inf'
-  for _, bound in ipairs(LATENCY_BUCKETS) do
-    if seconds <= bound then bucket = bound break end
+  for bound in string.gmatch(LATENCY_BUCKETS, '%S+') do
+    if seconds <= tonumber(bound) then bucket = bound break end
   end
   observe('latency', bucket, seconds)
 end

@@ -1,25 +1,16 @@
--- Jobs in flight. A ticket is {id, epoch, size}; whatever comes with an old epoch does nothing.
--- The first three arguments of an exported function describe the calling worker.
+-- Jobs in flight: how they get there, start again and leave.
 
 local JOBS_PER_SLOT = 4 -- the window: enough that no process idles, few enough that no lease runs out in the broker
 local MAX_STRIKES = 3
 local MAX_ADMISSION_STEPS, MAX_ADMISSION_BYTES = 200, 8000000
 local INPUT_FIELDS = {'content', 'id', 'name', 'options', 'meta', 'part'}
 
-local function caller(name, build, lease_ms)
-  return {name = name, build = build, lease_end = whole(NOW + lease_ms)}
-end
-
-local function holds(id, epoch)
-  return call('HGET', KEY.JOB .. id, 'epoch') == epoch
-end
-
 local function lease(id, size, worker)
   local epoch = count('epoch')
   call('HSET', KEY.JOB .. id, 'state', 'running', 'epoch', epoch, 'build', worker.build, 'size', size)
   call('ZADD', KEY.LEASES, worker.lease_end, id)
   call('SADD', KEY.FLIGHT .. worker.build, id)
-  return {id, epoch, tonumber(size)}
+  return {id, epoch, tonumber(size), 0}
 end
 
 local function restart(id, job, worker, reason)
@@ -104,7 +95,8 @@ end
 -- Returns the tickets, and whether anything may still be waiting.
 local function admit(worker)
   local tickets, bytes = {}, 0
-  local room = JOBS_PER_SLOT * slots_of(worker.build) - call('SCARD', KEY.FLIGHT .. worker.build)
+  local window = JOBS_PER_SLOT * slots_of(worker.build)
+  local room = window - call('SCARD', KEY.FLIGHT .. worker.build)
   for _ = 1, MAX_ADMISSION_STEPS do
     if #tickets >= room or bytes > MAX_ADMISSION_BYTES then break end
     local first, second = admit_message, admit_child
@@ -113,6 +105,7 @@ local function admit(worker)
     if not moved then moved, ticket = second(worker) end
     if not moved then return tickets, false end
     if ticket then
+      ticket[4] = backlog() >= window and 1 or 0
       tickets[#tickets + 1] = ticket
       bytes = bytes + ticket[3]
     end
@@ -120,52 +113,11 @@ local function admit(worker)
   return tickets, backlog() > 0
 end
 
--- `timings` is 'stage bucket seconds', repeated.
-local function record_timings(timings)
-  for stage, bucket, seconds in string.gmatch(timings, '(%S+) (%S+) (%S+)') do
-    observe('stage:' .. stage, bucket, seconds)
-  end
-end
-
 function exported.admit(name, build, lease_ms)
   if backlog() == 0 then return {{}, 0} end
   call('HSETNX', KEY.STATS, 'schema', SCHEMA) -- a full Redis refuses this, as it would refuse Celery's message
   local tickets, more = admit(caller(name, build, lease_ms))
   return {tickets, more and 1 or 0}
-end
-
--- Begin a task. Returns 'stale'; 'stored' if the output `made` exists; or the message's fields, its content's size,
--- the articles split off so far, and the outputs that `...` names. Content past `max_bytes` is left out.
-function exported.begin(name, build, lease_ms, id, epoch, stage, made, max_bytes, ...)
-  if not holds(id, epoch) then return 'stale' end
-  even_when_full()
-  call('ZADD', KEY.LEASES, caller(name, build, lease_ms).lease_end, id)
-  if call('HEXISTS', KEY.WORK .. id, made) == 1 then return 'stored' end
-  call('HSET', KEY.JOB .. id, 'stage', stage, 'worker', name)
-  local size = call('HSTRLEN', KEY.INPUT .. id, 'content')
-  local message = call('HMGET', KEY.INPUT .. id, 'id', 'name', 'options', 'meta', 'part')
-  message[6] = size <= tonumber(max_bytes) and call('HGET', KEY.INPUT .. id, 'content')
-  local outputs = select('#', ...) > 0 and call('HMGET', KEY.WORK .. id, ...) or {}
-  return {message, size, tonumber(call('HGET', KEY.JOB .. id, 'total')) or 0, outputs}
-end
-
--- Store outputs, each once: `...` is names and values. Returns 1 if the ticket still holds.
-function exported.save(name, build, lease_ms, id, epoch, next_stage, timings, ...)
-  if not holds(id, epoch) then return 0 end
-  even_when_full()
-  for field, value in pairs(as_table({...})) do call('HSETNX', KEY.WORK .. id, field, value) end
-  call('HSET', KEY.JOB .. id, 'stage', next_stage, 'worker', '')
-  call('ZADD', KEY.LEASES, caller(name, build, lease_ms).lease_end, id)
-  record_timings(timings)
-  return 1
-end
-
--- A member of a chord has finished. Returns how many have, or 0 if the ticket is stale or it was counted before.
-function exported.join(name, build, lease_ms, id, epoch, chord, member)
-  if not holds(id, epoch) then return 0 end
-  even_when_full()
-  if call('HSETNX', KEY.WORK .. id, chord .. ':' .. member, '') == 0 then return 0 end
-  return call('HINCRBY', KEY.WORK .. id, chord, 1)
 end
 
 -- End a job with its result (`code` is empty) or its error. Returns the tickets of the jobs that take its place.
