@@ -4,10 +4,20 @@ import argparse
 import sys
 import tempfile
 import time
+import traceback
 from pathlib import Path
 from pkgutil import resolve_name
 
-from benchmarks.harness import DATA, ROOT, Corpora, Row, hardware, markdown_table, write_between_markers
+from benchmarks.harness import (
+    DATA,
+    ROOT,
+    Corpora,
+    Row,
+    clean_environment,
+    hardware,
+    markdown_table,
+    write_between_markers,
+)
 
 # In the order of the table.
 PARTS = {
@@ -25,6 +35,7 @@ SMALLEST_SAMPLE = 10
 
 def main() -> None:
     arguments = _arguments()
+    clean_environment()
     names = [name for name in PARTS if name in arguments.parts or not arguments.parts]
     with tempfile.TemporaryDirectory() as scratch:
         corpora = Corpora(arguments.data.resolve(), Path(scratch), arguments.sample)
@@ -58,8 +69,8 @@ def _measure(name: str, corpora: Corpora) -> list[Row]:
     start = time.monotonic()
     try:
         rows = list(resolve_name(f"benchmarks.{PARTS[name]}")(corpora))
-    except RuntimeError as error:
-        print(error, file=sys.stderr)
+    except Exception:  # the other parts are still worth having
+        traceback.print_exc()
         rows = [Row(name, "", "", "failed to run", "to run", holds=False)]
     print(f"{name} ({time.monotonic() - start:.0f} s): {'; '.join(row.result for row in rows)}", file=sys.stderr)
     return rows

@@ -78,11 +78,11 @@ class Corpora:
         return sorted(self.xml_files, key=lambda path: path.stat().st_size)
 
 
-def environment(**more: str) -> dict[str, str]:
-    """The caller's, without medgist's settings, with one thread, and with bytecode cached as in any installation."""
-    dropped = ("MEDGIST_", "PYTHONDONTWRITEBYTECODE")
-    kept = {name: value for name, value in os.environ.items() if not name.startswith(dropped)}
-    return kept | dict.fromkeys(THREAD_VARIABLES, "1") | more
+def clean_environment() -> None:
+    """For every process started from here: default settings, one thread, and bytecode cached as in any installation."""
+    for name in [name for name in os.environ if name.startswith(("MEDGIST_", "PYTHONDONTWRITEBYTECODE"))]:
+        del os.environ[name]
+    os.environ.update(dict.fromkeys(THREAD_VARIABLES, "1"))
 
 
 def output_of(command: Sequence[object], given: str = "", cores: int | None = None, **variables: str) -> str:
@@ -99,7 +99,7 @@ def output_of(command: Sequence[object], given: str = "", cores: int | None = No
         capture_output=True,
         encoding="utf-8",
         cwd=ROOT,
-        env=environment(**variables),
+        env=os.environ | variables,
         preexec_fn=pin,
     )
     if done.returncode:

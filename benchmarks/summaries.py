@@ -12,7 +12,18 @@ from collections.abc import Iterator
 from pathlib import Path
 from statistics import mean
 
-from benchmarks.harness import DATA, MEDGIST, Corpora, Record, Row, Timed, markdown_table, output_of, run_tool
+from benchmarks.harness import (
+    DATA,
+    MEDGIST,
+    Corpora,
+    Record,
+    Row,
+    Timed,
+    clean_environment,
+    markdown_table,
+    output_of,
+    run_tool,
+)
 from benchmarks.headings import f2, listed
 from benchmarks.peers import setup
 
@@ -110,6 +121,7 @@ def _news_precision(method: str, stories: list[Record], ratio: float) -> str:
 
 
 def main(data: Path) -> None:
+    clean_environment()
     with tempfile.TemporaryDirectory() as scratch:
         corpora = Corpora(data, Path(scratch))
         news, research = corpora.read("news/dev"), corpora.read("research/dev")

@@ -32,7 +32,7 @@ def rows(corpora: Corpora) -> Iterator[Row]:
                 time.sleep(0.25)
                 ended = ledger.redis.xlen(keys.RESULTS)
                 peak = max(peak, _megabytes(psutil.Process(worker.pid)))
-        if failed := ledger.dead.newest(1):
+        if failed := list(ledger.dead.newest(1)):
             raise RuntimeError(f"a job failed: {failed[0]}")
     megabytes, processes = peak
     yield Row(
