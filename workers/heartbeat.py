@@ -53,7 +53,7 @@ class Heartbeat:
             # Redis was away, or we were. Let the others renew their leases before any is held against them.
             self._reap_from, self._in_outage = now + settling, False
         if now >= self._reap_from and (tickets := self._ledger.reap()):
-            log.info("starting %d jobs again, as their leases ran out", len(tickets))
+            log.info("jobs whose leases ran out, and that start again: %d", len(tickets))
             self._canvas.launch(tickets)
         self._ledger.statistics.sample()
 

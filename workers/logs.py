@@ -12,7 +12,7 @@ from urllib.parse import unquote
 from medgist.workers.settings import QueueSettings
 
 _URL_PASSWORD = re.compile(r"(?<=://)([^:/@\s]*:)(\S*)(?=@)|(password=)([^&\s]+)")
-_CHATTY_LIBRARIES = ("celery", "kombu", "amqp", "billiard", "trafilatura", "htmldate")
+_CHATTY_LIBRARIES = ("celery", "kombu", "amqp", "multiprocessing", "trafilatura", "htmldate")
 _SHORTEST_SECRET = 6  # hiding a shorter one wherever it occurs would garble the log, and so betray it
 _job: ContextVar[str | None] = ContextVar("job", default=None)
 

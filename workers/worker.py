@@ -19,7 +19,7 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Any, NoReturn
 
-import billiard
+import billiard.util
 import psutil
 from celery import signals
 from celery.app.trace import setup_worker_optimizations
@@ -69,7 +69,7 @@ class Worker:
 
     def _celery_worker(self, info: WorkerInfo) -> Any:
         billiard.set_start_method("fork", force=True)  # on macOS too: the children share the models and the slots
-        signals.setup_logging.connect(lambda **_: None, weak=False)  # keeps Celery from setting up its own
+        _tame_logging()
         signals.worker_process_init.connect(lambda **_: self._enter_child(), weak=False)
         setup_worker_optimizations(self._canvas.app, info.name)
         return self._canvas.app.WorkController(
@@ -141,6 +141,13 @@ def _describe(settings: QueueSettings, resources: Resources) -> WorkerInfo:
         build=hashlib.sha256(makeup.encode()).hexdigest()[:12],
         started=datetime.now(UTC),
     )
+
+
+def _tame_logging() -> None:
+    signals.setup_logging.connect(lambda **_: None, weak=False)  # keeps Celery from setting up its own
+    billiard.util.get_logger().propagate = True  # it says which signal killed a child
+    # The warden reports a lost child, with its job and without a traceback.
+    logging.getLogger("celery.worker.request").addFilter(lambda record: "WorkerLostError" not in record.getMessage())
 
 
 def _usable_cpus() -> int:

@@ -1,0 +1,1 @@
+"""Articles through real faults: `python -m benchmarks.chaos`."""
