@@ -5,7 +5,7 @@ import pytest
 from medgist.workers.ledger import Ledger
 from medgist.workers.processes import PrivateRedis, WorkerProcess
 from support.operations import API_KEY, GatewayProcess
-from support.queue import redis_server, wait_for_workers  # noqa: F401
+from support.queue import ledger, redis_server, wait_for_workers  # noqa: F401
 
 
 @pytest.fixture(scope="package")
@@ -13,9 +13,9 @@ def system(tmp_path_factory):
     """A durable Redis, a worker and a gateway with an API key. Tests share it, so each uses ids of its own."""
     with PrivateRedis(tmp_path_factory.mktemp("redis")) as redis, WorkerProcess(redis.url, 2) as worker:
         with GatewayProcess(redis.url, api_key=API_KEY) as gateway:
-            ledger = Ledger(redis.url)
-            wait_for_workers(ledger)
-            yield SimpleNamespace(redis=redis, ledger=ledger, gateway=gateway)
+            system = SimpleNamespace(redis=redis, ledger=Ledger(redis.url), gateway=gateway)
+            wait_for_workers(system.ledger)
+            yield system
         worker.kill()
 
 

@@ -86,6 +86,7 @@ class GatewayProcess(LoggedProcess):
         self._api_key = settings.get("api_key")
 
     def start(self):
+        self._output.truncate(0)
         super().start()
         self.address = self.await_output(r"gateway at (http://[\d.:]+)")[1]
         self.http = client_of(self.address, self._api_key)

@@ -25,11 +25,14 @@ function axes(x, y, start, end, top) {
   return [levels, times];
 }
 
-/** A value of null breaks the line. "h0" leaves a dot where a value stands alone. */
-function pathOf(times, values, x, y) {
-  const step = (value, position) =>
-    value == null ? "" : `${values[position - 1] == null ? "M" : "L"}${x(times[position]).toFixed(1)} ${y(value).toFixed(1)}h0`;
-  return values.map(step).join("");
+/** A value of null breaks the line, and a value that stands alone is a dot. */
+function lineOf(line, times, x, y) {
+  const { values } = line;
+  const points = values.map((value, at) => value != null && { cx: x(times[at]), cy: y(value) });
+  const steps = points.map((point, at) => (point ? `${points[at - 1] ? "L" : "M"}${point.cx} ${point.cy}` : ""));
+  const dots = points.filter((point, at) => point && !points[at - 1] && !points[at + 1]);
+  const path = shape("path", { class: "line", d: steps.join("") });
+  return shape("g", { class: line.class }, path, dots.map((point) => shape("circle", { ...point, r: 2.5 })));
 }
 
 /** `series` maps a name to its values, one for each of `times`. */
@@ -61,7 +64,7 @@ export function drawChart(figure, { start, end, times }, series) {
     showValues((values) => values[nearest]);
   };
 
-  const paths = lines.map((line) => shape("path", { class: `line ${line.class}`, d: pathOf(times, line.values, x, y) }));
+  const paths = lines.map((line) => lineOf(line, times, x, y));
   const label = `From ${clock(start)} to ${clock(end)}; the highest value is ${number(peak)}`;
   const attributes = { height: HEIGHT, role: "img", "aria-label": label, pointermove, pointerleave };
   holder.replaceChildren(shape("svg", attributes, axes(x, y, start, end, top), cursor, paths.reverse()), legend);

@@ -12,6 +12,7 @@ const [state, problem] = ["correction-state", "correction-problem"].map(byId);
 let result;
 let correction; // null until the stored one is known, lest a click overwrite it
 let expanded;
+let latestChange = 0;
 
 function evidenceNode({ ui, evidence = [], paths = [] }) {
   const origin = paths.length ? ` · found by ${paths.join(", ")}` : "";
@@ -56,9 +57,18 @@ function headingNode(heading, correctable) {
   return element("li", { class: rejected ? "heading rejected" : "heading" }, line, open && evidenceNode(heading));
 }
 
-function group(label, headings, correctable = true) {
+function group(label, headings, { correctable = true, action } = {}) {
   if (!headings.length) return [];
-  return [element("h4", {}, label), element("ul", { "aria-label": label }, headings.map((each) => headingNode(each, correctable)))];
+  const list = element("ul", { "aria-label": label }, headings.map((each) => headingNode(each, correctable)));
+  return [element("div", { class: "group" }, element("h4", {}, label), action), list];
+}
+
+const unjudgedRecommendations = () =>
+  result.headings.filter(({ ui, recommended }) => recommended && !correction.accepted.has(ui) && !correction.rejected.has(ui));
+
+function acceptRestButton() {
+  const click = () => correct(() => unjudgedRecommendations().forEach((heading) => correction.accept(heading)));
+  return correction && element("button", { id: "accept-rest", class: "link", click }, "Accept the rest");
 }
 
 function draw() {
@@ -67,18 +77,17 @@ function draw() {
   const suggested = new Set(result.headings.map(({ ui }) => ui));
   list.replaceChildren(
     ...group("Added", [...(correction?.accepted.values() ?? [])].filter(({ ui }) => !suggested.has(ui))),
-    ...group("Recommended", result.headings.filter(({ recommended }) => recommended)),
+    ...group("Recommended", result.headings.filter(({ recommended }) => recommended), { action: acceptRestButton() }),
     ...group("Also possible", result.headings.filter(({ recommended }) => !recommended)),
-    ...group("Substances", result.substances, false),
+    ...group("Substances", result.substances, { correctable: false }),
   );
-  if (!list.hasChildNodes()) list.append(element("h4", {}, "No heading was found"));
+  if (!list.hasChildNodes()) list.append(element("p", { class: "group" }, "No heading was found."));
   if (focused) (byId(focused) ?? byId("lookup")).focus({ preventScroll: true });
   mark("is-evidence", expanded?.evidence ?? []);
 }
 
 function describe(stored) {
-  const unjudged = ({ ui }) => !correction.accepted.has(ui) && !correction.rejected.has(ui);
-  const kept = correction.accepted.size + result.headings.filter((each) => each.recommended && unjudged(each)).length;
+  const kept = correction.accepted.size + unjudgedRecommendations().length;
   problem.textContent = "";
   state.textContent = stored.corrected
     ? `Saved: this article keeps ${count(kept, "heading")}.`
@@ -86,13 +95,13 @@ function describe(stored) {
 }
 
 async function correct(change) {
-  const own = correction;
+  const [own, thisChange] = [correction, ++latestChange];
   change();
   draw();
   state.textContent = "Saving…";
   try {
     const stored = await own.save();
-    if (own === correction) describe(stored);
+    if (own === correction && thisChange === latestChange) describe(stored);
   } catch (error) {
     state.textContent = "";
     problem.textContent = `Not saved: ${error.message}`;

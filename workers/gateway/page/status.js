@@ -31,6 +31,8 @@ function showFigures(status) {
     figure("Workers", number(workers.length), `${slots("busy")} of ${slots("slots")} slots busy`, !workers.length),
     figure("Redis", megabytes(status.memory_bytes), limit ? `of ${megabytes(limit)}` : "no memory limit"),
   );
+  const codes = Object.entries(status.errors).flatMap(([code, total]) => (total ? `${number(total)} ${code}` : []));
+  byId("error-codes").textContent = codes.length ? `All failures so far: ${codes.join(", ")}.` : "";
 }
 
 /** Neighbouring samples together, so that an hour is as calm to look at as five minutes. */

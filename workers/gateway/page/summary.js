@@ -25,7 +25,7 @@ function draw() {
   byId("summary").replaceChildren(...links);
   mark("in-summary", summary.sentences.map(({ id }) => id));
   const words = count(summary.text.split(/\s+/).filter(Boolean).length, "word");
-  byId("summary-facts").textContent = `${number(links.length)} of ${count(all.length, "sentence")} · ${words} · ranked by ${summary.method}`;
+  byId("summary-facts").textContent = `${number(links.length)} of ${count(all.length, "sentence")} · ${words} · method ${summary.method}`;
 }
 
 /** Sentences are numbered anew when an article is sent as text, so they are found again by their words. */

@@ -52,6 +52,6 @@ export function showDeadJobs(jobs, { dead }, refresh) {
     dead > 1 && retryButton(`Retry all ${number(dead)}`, null, "v1/dead/retry"),
     dead > jobs.length && element("span", { class: "quiet" }, `The latest ${jobs.length} are listed.`));
   const focused = byId("dead").contains(document.activeElement) && document.activeElement.ariaLabel;
-  byId("dead").replaceChildren(...(rows.length ? [table(["Job", "Failed", "Code", "Reason", ""], rows), footer] : [none("No job has failed.")]));
+  byId("dead").replaceChildren(...(rows.length ? [table(["Job", "Failed", "Code", "Reason", ""], rows), footer] : [none("There is none to retry.")]));
   [...byId("dead").querySelectorAll("button")].find((button) => button.ariaLabel === focused)?.focus();
 }
