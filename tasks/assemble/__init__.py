@@ -27,8 +27,8 @@ _DRIVERS_SHOWN = 5
 def assemble(
     article: Article, vectors: Vectors, ranking: Ranking, options: SummaryOptions, model: "SummarizerModel"
 ) -> Summary:
-    chosen = ranking.order[np.isin(ranking.order, select(article, vectors, ranking, options, model))]
-    ranks = {position: rank for rank, position in enumerate(chosen.tolist(), start=1)}
+    chosen = set(select(article, vectors, ranking, options, model))
+    ranks = {position: rank for rank, position in enumerate(filter(chosen.__contains__, ranking.order.tolist()), 1)}
     scores = ranking.scores.values
     sentences = tuple(
         SummarySentence(

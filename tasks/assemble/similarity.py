@@ -13,7 +13,7 @@ class Similarity:
     def __init__(self, vectors: Vectors, idf: Array) -> None:
         units = self._units = word_counts(vectors).unit_rows(idf)
         self._row_starts = np.searchsorted(units.rows, np.arange(units.row_count + 1))
-        self._by_term = np.argsort(units.terms)
+        self._by_term = np.argsort(units.terms.astype(np.int32))
         self._term_sizes = np.bincount(units.terms, minlength=units.term_count)
         self._term_ends = np.cumsum(self._term_sizes)
 

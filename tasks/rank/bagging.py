@@ -14,7 +14,7 @@ from medgist.tasks.vectorize.counts import word_counts
 from medgist.tasks.vectorize.features import PAPER_FEATURES, paper_features
 
 UNWORTHY, MODERATE, WORTHY = CLASSES = (0, 1, 2)
-REDUNDANCY = 0.5  # the paper gives no value; from `medgist tune summaries` on the news
+REDUNDANCY = 0.8  # the paper gives no value; from `medgist tune summaries` on the news
 
 
 def score(article: Article, vectors: Vectors, options: SummaryOptions, model: SummarizerModel) -> Scores:

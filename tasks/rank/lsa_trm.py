@@ -18,6 +18,7 @@ from medgist.tasks.rank.ranking import DECIMALS, Drivers, Scores, best_first
 from medgist.tasks.rank.reduction import reduce_rows
 from medgist.tasks.vectorize.counts import Counts, share
 
+REDUNDANCY = 0.5  # tuned. The paper removes no redundancy, but bushy sentences resemble each other.
 _PAPER = SummaryOptions(lsa_terms="concepts")
 _NEGLIGIBLE = 1e-6  # a row this short has lost all its terms to the reduction, and its direction is rounding noise
 _LINK_BLOCK = 512  # rows of the map held at a time
@@ -96,7 +97,7 @@ def _scores(points: Array, options: SummaryOptions) -> Scores:
         with_title = units[1:] @ units[0]
         parts = {"likeness to other sentences": bushiness(points)[1:] - with_title, "likeness to the title": with_title}
     effects = np.stack(list(parts.values()), axis=1).astype(np.float64)
-    return Scores(effects.sum(axis=1), Drivers(tuple(parts), effects) if options.explain else None)
+    return Scores(effects.sum(axis=1), Drivers(tuple(parts), effects) if options.explain else None, REDUNDANCY)
 
 
 def _points(counts: Counts, options: SummaryOptions) -> Array:

@@ -84,8 +84,8 @@ class Scope:
 
 def has_body(article: Article) -> bool:
     """A few lines after an abstract are a note, and no body to summarize."""
-    abstract, captions = (article.sentence_classes.count(kind) for kind in ("abstract", "caption"))
-    return len(article.sentences) - abstract - captions > abstract
+    abstract = sum(len(each.sentences) for each in article.sections if each.kind == "abstract")
+    return sum(len(each.sentences) for each in article.sections if each.kind not in ("abstract", "caption")) > abstract
 
 
 def _rows_of(vectors: Vectors, chosen: Array) -> Vectors:

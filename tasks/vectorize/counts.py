@@ -1,6 +1,7 @@
 """Sparse matrices of rows (the title and the sentences) by terms. They need numpy alone: scipy is slow to import."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -32,7 +33,18 @@ class Counts:
 
     def row_sums(self, values: Array) -> Array:
         """The sum of `values`, one a cell, in each row."""
-        return sum_by(self.rows, values, self.row_count)
+        # The cells are sorted by row, so runs can be summed: several times faster than `sum_by`.
+        filled, starts = self._runs
+        sums = np.zeros(self.row_count)
+        sums[filled] = np.add.reduceat(values, starts, dtype=np.float64)
+        return sums
+
+    @cached_property
+    def _runs(self) -> tuple[Array, Array]:
+        """The rows that have cells, and their first cells."""
+        starts = np.searchsorted(self.rows, np.arange(self.row_count + 1))
+        filled = np.flatnonzero(starts[1:] > starts[:-1])
+        return filled, starts[filled]
 
     def term_sums(self, values: Array) -> Array:
         return sum_by(self.terms, values, self.term_count)

@@ -1,5 +1,5 @@
 """The seven sentence features of Sarkar, Nasipuri and Ghose, "Using Machine Learning for Medical Document
-Summarization". Words are stems here, and the centroid and first-sentence features leave function words out.
+Summarization". Words are stems here, and the centroid counts each of a sentence's content words once.
 """
 
 import numpy as np
@@ -9,7 +9,7 @@ from medgist.shared.vectors import ACRONYM, Vectors
 from medgist.tasks.vectorize.counts import Counts, share, sum_by
 
 PAPER_FEATURES = ("centroid", "first sentence", "position", "cue phrases", "cue position", "acronyms", "length")
-CENTROID_THRESHOLD = 5.0  # of TF·IDF. The paper gives no value; this keeps about a third of a news story's words.
+CENTROID_THRESHOLD = 1.0  # of TF·IDF. The paper gives no value, and higher ones did worse on the news.
 
 
 def paper_features(vectors: Vectors, words: Counts, idf: Array) -> Array:
@@ -19,11 +19,12 @@ def paper_features(vectors: Vectors, words: Counts, idf: Array) -> Array:
     """
     count, mentions = vectors.row_count, vectors.mentions
     tf_idf = words.term_sums(words.values * (words.rows > 0)) * idf
+    in_first = np.bincount(vectors.tokens[vectors.token_rows == 1], minlength=len(idf))
     begins = mentions.starts == vectors.row_starts[mentions.rows]
     ends = mentions.ends == vectors.row_starts[mentions.rows + 1]
     columns = (
-        words.times(np.where(tf_idf > CENTROID_THRESHOLD, tf_idf, 0)),
-        words.times(words.row(1)),
+        words.row_sums(np.where(tf_idf > CENTROID_THRESHOLD, tf_idf, 0)[words.terms]),
+        sum_by(vectors.token_rows, in_first[vectors.tokens], count),
         1 / np.sqrt(np.maximum(np.arange(count), 1)),
         np.bincount(mentions.rows, minlength=count),
         sum_by(mentions.rows, begins | ends, count) > 0,

@@ -1,5 +1,6 @@
 """Train the bagged trees of Sarkar, Nasipuri and Ghose. scikit-learn's pruned entropy trees stand in for C4.5."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -14,14 +15,15 @@ from medgist.tasks.rank.lexicon import Lexicon
 from medgist.tasks.rank.ranking import best_first
 from medgist.tasks.vectorize.counts import word_counts
 from medgist.tasks.vectorize.features import paper_features
-from medgist.training.summarizer.examples import Example
+from medgist.training.summarizer.examples import LEAST_ARTICLES, Example
+from medgist.training.summarizer.lexicons import fit_idf
 
 TREES = 10
 BAG_SIZES = (1, 2, 5, 10, 20, 35, 50, 75, 100)  # per cent of the sentences
 PAPER_RATIOS = (0.15, 0.2)
 PAPER_FOLDS = 3
 _LEAST_LEAF = 2  # as in C4.5
-_LEAF_COST = 8.0  # bits of information that a split must gain over its bag to survive pruning; tuned
+_LEAF_COST = 11.0  # bits of information that a split must gain over its bag to survive pruning; tuned
 _MOST_SENTENCES = 30_000  # seven features learn nothing from more
 
 
@@ -38,15 +40,19 @@ class Labelled:
         return np.select([self.votes == 1, self.votes == 0], [WORTHY, UNWORTHY], MODERATE)
 
 
-def labelled(examples: Sequence[Example], idf: Lexicon) -> list[Labelled]:
-    """Of a large corpus, an even sample."""
-    step = -(-sum(len(example.worth) for example in examples) // _MOST_SENTENCES)
-    return [
-        Labelled(
-            paper_features(each.vectors, word_counts(each.vectors), idf.look_up(each.vectors.stem_hashes)), each.votes
-        )
-        for each in examples[::step]
-    ]
+def bagging_data(examples: Sequence[Example]) -> tuple[Lexicon, list[Labelled]]:
+    """The IDF and the articles to learn from: the news with given extracts, else all news, else all articles."""
+    news = [each for each in examples if each.genre == "news"]
+    with_extracts = [each for each in news if each.article.labels.extracts]
+    chosen = next((group for group in (with_extracts, news) if len(group) >= LEAST_ARTICLES), examples)
+    idf = fit_idf([each.vectors for each in chosen])
+
+    def labelled(example: Example) -> Labelled:
+        vectors = example.vectors
+        return Labelled(paper_features(vectors, word_counts(vectors), idf.look_up(vectors.stem_hashes)), example.votes)
+
+    step = math.ceil(sum(len(each.worth) for each in chosen) / _MOST_SENTENCES)
+    return idf, [labelled(each) for each in chosen[::step]]
 
 
 def best_bag_size(articles: Sequence[Labelled]) -> int:

@@ -1,5 +1,6 @@
 """A corpus as the summarizer learns from it and is scored on it."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,6 +9,7 @@ from msgspec.structs import replace
 
 from medgist.shared.arrays import Array
 from medgist.shared.article import Article, Section, Sentence
+from medgist.shared.errors import MedgistError
 from medgist.shared.options.summary import Genre
 from medgist.shared.vectors import Vectors
 from medgist.shared.vocabulary import Vocabulary
@@ -16,6 +18,8 @@ from medgist.tasks.rank.genre import genre_of
 from medgist.tasks.rank.scope import has_body
 from medgist.tasks.vectorize import vectorize
 from medgist.training.summarizer.alignment import Alignment
+
+LEAST_ARTICLES = 3  # to train one ranker
 
 
 @dataclass(frozen=True)
@@ -26,7 +30,7 @@ class Example:
     vectors: Vectors
     extracts: tuple[tuple[int, ...], ...]  # as given, or else aligned from the references
     worth: Array  # of each sentence, from 0 to 1
-    phrase_counts: Array | None  # how often the first reference uses each of the article's phrases
+    phrase_counts: Array | None  # without given extracts: how often the first reference uses each of its phrases
 
     @cached_property
     def genre(self) -> Genre:
@@ -35,6 +39,22 @@ class Example:
     @property
     def votes(self) -> Array:
         return _votes(self.extracts, len(self.worth))
+
+
+def examples_of(articles: Iterable[Article], vocabulary: Vocabulary, warn: Callable[[str], None]) -> list[Example]:
+    """Articles without a summary are left out, with one warning for them all."""
+    examples, left_out = [], []
+    for article in articles:
+        if example := example_of(article, vocabulary):
+            examples.append(example)
+        else:
+            left_out.append(article.id)
+    wanted = '"extracts", "references", or an abstract and a body'
+    if not examples:
+        raise MedgistError("bad-request", f"no article of the corpus has a summary; each needs {wanted}")
+    if left_out:
+        warn(f"left out {len(left_out)} without {wanted}, such as {left_out[0]!r:.80}")
+    return examples
 
 
 def example_of(article: Article, vocabulary: Vocabulary) -> Example | None:
@@ -51,11 +71,11 @@ def example_of(article: Article, vocabulary: Vocabulary) -> Example | None:
 
     article = replace(article, labels=replace(article.labels, extracts=extracts, references=references))
     vectors = vectorize(article, vocabulary)
-    alignments = [Alignment(vectors, vectorize(_as_article(text, article), vocabulary)) for text in references]
-    phrase_counts = np.minimum(alignments[0].phrase_counts, 255).astype(np.uint8) if alignments else None
     if extracts:
-        return Example(article, vectors, extracts, _votes(extracts, len(article.sentences)), phrase_counts)
+        return Example(article, vectors, extracts, _votes(extracts, len(article.sentences)), None)
+    alignments = [Alignment(vectors, vectorize(_as_article(text, article), vocabulary)) for text in references]
     aligned = tuple(extract for alignment in alignments if (extract := alignment.extract()))
+    phrase_counts = np.minimum(alignments[0].phrase_counts, 255).astype(np.uint8)
     return Example(article, vectors, aligned, alignments[0].worth(), phrase_counts) if aligned else None
 
 

@@ -30,12 +30,16 @@ class Regression:
         self._features -= self._means
         self._features *= self._scales
         self._phrases = self._phrase_matrix(phrases)
+        # Common phrases are held back more, just as if each phrase were weighted by its IDF.
+        holders = np.bincount(self._phrases.indices, minlength=self._phrases.shape[1]) + 1
+        squares = (np.log(len(self._targets) / np.minimum(holders, len(self._targets))) + 1) ** 2
+        self._commonness = (np.average(squares, weights=holders) / squares).astype(np.float32)
 
     def fit(self, articles: Array, penalty: float) -> Array:
         """The weights of the phrases, then of the features, from the articles where `articles` is true."""
         used = np.repeat(articles, self._sizes).astype(np.float32)
         width = len(self.keys) + 1
-        penalties = np.repeat([penalty, _FEATURE_PENALTY], [width, len(self._means)]).astype(np.float32)
+        penalties = np.append(penalty * self._commonness, np.full(len(self._means), _FEATURE_PENALTY, np.float32))
 
         def back(errors: Array) -> Array:
             errors = used * self._centered(errors)
@@ -43,7 +47,7 @@ class Regression:
 
         # The features are few but correlated, so their block is inverted whole; the phrases get their diagonal.
         inverse = np.linalg.inv(self._features.T @ self._features + np.diag(penalties[width:]))
-        diagonal = used @ self._phrases.power(2) + penalty
+        diagonal = used @ self._phrases.power(2) + penalties[:width]
         solution, _ = cg(
             _operator(len(penalties), lambda weights: back(sum(self.parts(weights))) + penalties * weights),
             back(self._targets),

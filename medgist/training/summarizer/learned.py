@@ -9,16 +9,20 @@ import numpy as np
 from msgspec.structs import replace
 
 from medgist.shared.arrays import Array
-from medgist.tasks.rank.learned.features import second_pass_features, sentence_features
+from medgist.tasks.rank.learned.features import sentence_features
 from medgist.tasks.rank.learned.phrase_features import pair_features, word_features
 from medgist.tasks.rank.learned.phrase_model import PAIR_USES, WORD_USES, PhraseModel, candidates_of
 from medgist.tasks.rank.learned.ranker import LearnedRanker
 from medgist.tasks.rank.learned.reading import Reading
+from medgist.tasks.rank.learned.second_pass import second_pass_inputs
 from medgist.training.summarizer.examples import Example
 from medgist.training.summarizer.first_pass import Regression
 from medgist.training.summarizer.lexicons import PhraseHabits, fit_idf
 from medgist.training.summarizer.networks import Recipe, fit_network
 
+_SECOND_PASS = Recipe((256,), epochs=25, batch=128, rate=0.003, decay=4)
+_WORDS = Recipe((48, 32), epochs=8)
+_PAIRS = Recipe((48, 16), epochs=4)
 _LARGE = 50_000  # sentences
 _LEAST_REFERENCES = 20  # for a phrase model
 _HABIT_FOLDS = 8
@@ -45,25 +49,20 @@ def fit_learned(examples: Sequence[Example], report: Callable[[str], None]) -> L
     wordings, firsts = regression.unseen_scores(4 if is_large else 10, penalty)
     first_pass = regression.first_pass(penalty)
     del regression
+    ranker = LearnedRanker(idf, reads_layout, float(targets.mean()), first_pass)
 
-    report("second pass")
-    inputs = [each.values for each in map(second_pass_features, readings, features, wordings, firsts)]
-    del features
-    recipe = Recipe((64, 32), epochs=5) if is_large else Recipe((128,), epochs=8, batch=64, rate=0.002, decay=4)
-    second_pass = fit_network(np.concatenate(inputs), targets[:, None], recipe)
-    ranker = LearnedRanker(idf, reads_layout, float(targets.mean()), first_pass, second_pass)
-
-    scores = list(map(ranker.worth, firsts, inputs))
-    del inputs
+    # Where a phrase model can be had, a second pass adds time and nothing else.
     referenced = [
-        (reading, worth, example.phrase_counts)
-        for reading, worth, example in zip(readings, scores, examples, strict=True)
-        if example.phrase_counts is not None and not example.article.labels.extracts
+        (reading, ranker.mean_worth + first - first.mean(), example.phrase_counts)
+        for reading, first, example in zip(readings, firsts, examples, strict=True)
+        if example.phrase_counts is not None
     ]
-    if len(referenced) < max(_LEAST_REFERENCES, len(examples) / 2):
-        return ranker
-    report("phrases")
-    return replace(ranker, phrase_model=_fit_phrase_model(*zip(*referenced, strict=True)))
+    if len(referenced) >= max(_LEAST_REFERENCES, len(examples) / 2):
+        report("phrases")
+        return replace(ranker, phrase_model=_fit_phrase_model(*zip(*referenced, strict=True)))
+    report("second pass")
+    inputs = np.concatenate([each.values for each in map(second_pass_inputs, readings, features, wordings, firsts)])
+    return replace(ranker, second_pass=fit_network(inputs, targets[:, None], _SECOND_PASS))
 
 
 def _has_layout(example: Example) -> bool:
@@ -78,12 +77,12 @@ def _fit_phrase_model(readings: Sequence[Reading], scores: Sequence[Array], uses
 
     inputs = [word_features(readings[n], each.words, each.usage) for n, each in enumerate(candidates)]
     counts = np.concatenate([uses[n][each.words] for n, each in enumerate(candidates)])
-    words = fit_network(np.concatenate(inputs), counts[:, None] > np.arange(WORD_USES), Recipe((64, 32), epochs=6))
+    words = fit_network(np.concatenate(inputs), counts[:, None] > np.arange(WORD_USES), _WORDS)
 
     inputs = [
         pair_features(readings[n], each.words, each.pairs, each.usage, words.predict(inputs[n]))
         for n, each in enumerate(candidates)
     ]
     counts = np.concatenate([uses[n][each.pairs] for n, each in enumerate(candidates)])
-    pairs = fit_network(np.concatenate(inputs), counts[:, None] > np.arange(PAIR_USES), Recipe((64, 32), epochs=3))
+    pairs = fit_network(np.concatenate(inputs), counts[:, None] > np.arange(PAIR_USES), _PAIRS)
     return PhraseModel(habits.lexicon(numbers), words, pairs)

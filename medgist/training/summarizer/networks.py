@@ -9,7 +9,7 @@ from medgist.shared.arrays import Array
 from medgist.tasks.rank.learned.network import Network, probability
 
 _MOMENTUM, _SMOOTHING = 0.9, 0.995
-_LEAST_STEPS = 300
+_LEAST_STEPS, _MOST_STEPS = 100, 20_000
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ def fit_network(samples: Array, targets: Array, recipe: Recipe, seed: int = 0) -
 
     parameters = (*weights, *biases)
     velocities, variances = ([np.zeros_like(each) for each in parameters] for _ in range(2))
-    steps = max(recipe.epochs * len(samples) // recipe.batch, _LEAST_STEPS)
+    steps = min(max(recipe.epochs * len(samples) // recipe.batch, _LEAST_STEPS), _MOST_STEPS)
     for step in range(1, steps + 1):
         batch = random.integers(len(samples), size=recipe.batch)
         gradients = _gradients(network, network.standardized(samples[batch]), targets[batch])

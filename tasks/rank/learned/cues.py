@@ -65,20 +65,33 @@ OPENINGS = {
 def cue_counts(vectors: Vectors) -> Array:
     """Sentences by `CUES`."""
     width = len(CUES) + 1
-    cells = vectors.token_rows * width + _classes(vectors, tuple(CUES.values()))[vectors.tokens]
+    cells = vectors.token_rows * width + _classes(vectors.stem_hashes, tuple(CUES.values()))[vectors.tokens]
     return np.bincount(cells, minlength=vectors.row_count * width).reshape(-1, width)[1:, :-1]
 
 
 def openings(vectors: Vectors) -> Array:
     """Sentences by `OPENINGS`: true for the class of the first word."""
-    classes = np.append(_classes(vectors, tuple(OPENINGS.values()))[vectors.tokens], len(OPENINGS))
-    firsts = np.where(vectors.row_lengths > 0, vectors.row_starts[:-1], -1)[1:]
-    return classes[firsts, None] == np.arange(len(OPENINGS))
+    return _classes(_first_words(vectors, 1)[:, 0], tuple(OPENINGS.values()))[:, None] == np.arange(len(OPENINGS))
 
 
-def _classes(vectors: Vectors, lists: tuple[str, ...]) -> Array:
+def opens_with(vectors: Vectors, words: str, reach: int) -> Array:
+    """Whether one of the `words` is among the first `reach` of each sentence."""
+    hashes = _first_words(vectors, reach)
+    return (_classes(hashes.ravel(), (words,)) == 0).reshape(hashes.shape).any(axis=1)
+
+
+def _first_words(vectors: Vectors, count: int) -> Array:
+    """Sentences by the hashes of their first words; 0 past the end of one."""
+    places = vectors.row_starts[1:-1, None] + np.arange(count)
+    is_inside = places < vectors.row_starts[2:, None]
+    hashes = np.zeros(places.shape, np.uint64)
+    hashes[is_inside] = vectors.stem_hashes[vectors.tokens[places[is_inside]]]
+    return hashes
+
+
+def _classes(hashes: Array, lists: tuple[str, ...]) -> Array:
     """The list that holds each stem, or `len(lists)`."""
-    return _lexicon(lists).look_up(vectors.stem_hashes).astype(np.intp)
+    return _lexicon(lists).look_up(hashes).astype(np.intp)
 
 
 @cache

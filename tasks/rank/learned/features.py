@@ -12,7 +12,7 @@ from medgist.shared.arrays import Array
 from medgist.shared.vectors import ACRONYM, CAPITALIZED, NUMBER
 from medgist.tasks.rank.learned.layout import PARTS
 from medgist.tasks.rank.learned.reading import Reading
-from medgist.tasks.vectorize.counts import share, sum_by
+from medgist.tasks.vectorize.counts import share
 from medgist.tasks.vectorize.features import paper_features
 
 Named = Iterator[tuple[str, Array]]
@@ -26,8 +26,6 @@ _PAPER_NAMES = (
     "acronyms",
     "length",
 )
-FIRST_PASS = "first pass"
-_RIVALS = 12  # the best sentences of the first pass, which the second compares all others with
 
 
 @dataclass(frozen=True)
@@ -40,18 +38,15 @@ class Features:
         names, columns = zip(*(column for group in groups for column in group), strict=True)
         return cls(names, np.array(columns, np.float32).T)
 
+    def beside(self, *others: "Features") -> "Features":
+        groups = (self, *others)
+        return Features(sum((each.names for each in groups), ()), np.hstack([each.values for each in groups]))
+
 
 def sentence_features(reading: Reading) -> Features:
     paper = paper_features(reading.vectors, reading.words, reading.idf)
     parts = (_position, _form, _cues, _vocabulary, _likeness)
     return Features.of(zip(_PAPER_NAMES, paper.T, strict=True), *(part(reading) for part in parts))
-
-
-def second_pass_features(reading: Reading, features: Features, wording: Array, scores: Array) -> Features:
-    """The `scores` of the first pass, the part of them that is `wording`, its features, and what follows from them."""
-    first = Features.of([(FIRST_PASS, scores), (FIRST_PASS, scores - scores.mean()), ("wording", wording)])
-    groups = (first, features, Features.of(_standing(reading, scores), _rivalry(reading, scores)))
-    return Features(sum((group.names for group in groups), ()), np.hstack([group.values for group in groups]))
 
 
 def _position(reading: Reading) -> Named:
@@ -127,13 +122,13 @@ def _likeness(reading: Reading) -> Named:
     units, layout = reading.units, reading.layout
     positions = np.arange(len(layout.parts))
     yield "likeness to the title", units.times(units.row(0))[1:]
-    yield "likeness to the opening", _mean_cosines(reading, positions == 0)
-    yield "likeness to the opening", _mean_cosines(reading, positions < 3)
-    bushiness = _mean_cosines(reading, positions >= 0)
+    yield "likeness to the opening", mean_cosines(reading, positions == 0)
+    yield "likeness to the opening", mean_cosines(reading, positions < 3)
+    bushiness = mean_cosines(reading, positions >= 0)
     yield "likeness to other sentences", bushiness
     yield "likeness to other sentences", share(bushiness, bushiness.max())
     for part in ("introduction", "results", "discussion", "caption"):
-        yield "likeness to other sentences", _mean_cosines(reading, layout.is_in(part))
+        yield "likeness to other sentences", mean_cosines(reading, layout.is_in(part))
 
     cells = units.rows * units.term_count + units.terms
     above = np.searchsorted(cells, cells - units.term_count)
@@ -143,38 +138,12 @@ def _likeness(reading: Reading) -> Named:
     yield "likeness to its neighbours", np.append(with_previous, 0)
 
 
-def _mean_cosines(reading: Reading, weights: Array) -> Array:
+def mean_cosines(reading: Reading, weights: Array) -> Array:
     """Each sentence's weighted mean cosine with the others."""
     units = reading.units
     weighted = units.values * np.append(0, weights)[units.rows]
     others = units.term_sums(weighted)[units.terms] - weighted
     return share(units.row_sums(units.values * others)[1:], weights.sum())
-
-
-def _standing(reading: Reading, scores: Array) -> Named:
-    padded = np.concatenate(([0, 0], scores, [0, 0]))
-    best_so_far = np.maximum.accumulate(padded[1:-3])
-    sections = reading.layout.sections
-    paragraphs = np.cumsum(reading.layout.in_paragraph.before == 0)
-    yield "standing in the article", 1 - np.searchsorted(np.sort(scores), scores) / len(scores)
-    for column in (padded[:-4], padded[1:-3], padded[3:-1], padded[4:], best_so_far, scores - best_so_far):
-        yield "strength of its neighbours", column
-    for groups in (sections, paragraphs):
-        yield "strength of its neighbours", sum_by(groups, scores, 0)[groups] / np.bincount(groups)[groups]
-
-
-def _rivalry(reading: Reading, scores: Array) -> Named:
-    units = reading.units
-    rivals = np.argsort(-scores, kind="stable")[:_RIVALS]
-    cosines = np.array([units.times(units.row(rival + 1))[1:] for rival in rivals])
-    cosines[np.arange(len(rivals)), rivals] = 0
-    stronger = cosines * (scores[rivals, None] > scores)
-    earlier = cosines * (rivals[:, None] < np.arange(len(scores)))
-    for column in (stronger.max(axis=0), stronger.sum(axis=0), earlier.max(axis=0)):
-        yield "overlap with stronger sentences", column
-    yield "likeness to strong sentences", cosines.max(axis=0)
-    yield "likeness to strong sentences", cosines.mean(axis=0)
-    yield "likeness to strong sentences", _mean_cosines(reading, emphasis(scores))
 
 
 def emphasis(scores: Array) -> Array:

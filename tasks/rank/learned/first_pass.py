@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from medgist.shared.arrays import Array
+from medgist.tasks.rank.learned.features import Features
 from medgist.tasks.rank.learned.phrases import Phrases
 from medgist.tasks.rank.lexicon import Lexicon
 
@@ -16,6 +17,11 @@ class FirstPass(Struct, frozen=True):
         """The part of each sentence's score that comes from its phrases."""
         return phrases.presence.times(self.phrase_weights.look_up(phrases.keys))[1:]
 
-    def effects(self, features: Array) -> Array:
-        """The part that comes from each feature."""
-        return (features - self.means) * self.weights
+    def scores(self, features: Array) -> Array:
+        """The part that comes from its features."""
+        return features @ self.weights - self.means @ self.weights
+
+    def effects(self, features: Features, wording: Array) -> Features:
+        """The two parts, feature by feature."""
+        by_feature = Features(features.names, (features.values - self.means) * self.weights)
+        return Features.of([("wording", wording)]).beside(by_feature)

@@ -19,7 +19,7 @@ from medgist.tasks.rank.ranking import DECIMALS, Coverage, best_first
 WORD_USES, PAIR_USES = 12, 3  # the networks' outputs; further uses gain nothing
 
 # Tuned on a quarter of the research training set, in matched words.
-_CANDIDATES = 60
+_CANDIDATES = 36
 _PAIR_WEIGHT = 1.5
 _WORD_COST = 0.25  # a word that misses lowers precision; half of the F that is to be expected
 _SCORE_WEIGHT = 0.5  # for each word, times its sentence's score

@@ -8,7 +8,7 @@ import numpy as np
 from medgist.shared.arrays import Array
 from medgist.shared.article import Article
 from medgist.shared.vectors import Vectors
-from medgist.shared.words import stem_hash, tokenize
+from medgist.shared.words.tokens import read_tokens
 from medgist.tasks.rank.learned.cues import CUES, OPENINGS, cue_counts, openings
 from medgist.tasks.rank.learned.layout import Layout, flat_layout, layout_of
 from medgist.tasks.rank.learned.phrases import Phrases, phrases_of
@@ -57,6 +57,7 @@ class Reading:
         """For each stem, the subheadings that hold it, methods aside. Those of the results often state findings."""
         sections = (each for each in self.article.sections if each.kind not in ("methods", "caption"))
         headings = {heading for section in sections for heading in section.path[1:] if self.reads_layout}
-        hashes = np.sort(np.array([stem_hash(word) for text in headings for word in tokenize(text)], np.uint64))
+        tokens = read_tokens([" ".join(headings)])
+        hashes = np.sort(tokens.stem_hashes[tokens.stem_numbers])
         own = self.vectors.stem_hashes
         return np.searchsorted(hashes, own, "right") - np.searchsorted(hashes, own, "left")
