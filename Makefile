@@ -23,6 +23,12 @@ format: .venv/dev-installed
 	$(BIN)/ruff check --fix .
 	$(BIN)/ruff format .
 
+chaos: install redis
+	$(BIN)/python -m benchmarks.chaos
+
+soak: install redis
+	$(BIN)/python -m benchmarks.soak
+
 bench: .venv/dev-installed redis
 	$(BIN)/python -m benchmarks $(ROWS)
 

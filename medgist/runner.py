@@ -29,7 +29,7 @@ def process_documents(
 def process_document(document: Document | MedgistError, request: Request) -> Outcome:
     if isinstance(document, MedgistError):
         return document
-    return _guarded(document, lambda: run_stages({DOCUMENT: document}, request)["report"])
+    return guarded(document, lambda: run_stages({DOCUMENT: document}, request)["report"])
 
 
 def _process_journal(documents: Iterable[Document | MedgistError], request: Request) -> Iterator[Outcome]:
@@ -37,18 +37,18 @@ def _process_journal(documents: Iterable[Document | MedgistError], request: Requ
     started = [
         each
         if isinstance(each, MedgistError)
-        else _guarded(each, partial(run_stages, {DOCUMENT: each}, request, until="vectorize"))
+        else guarded(each, partial(run_stages, {DOCUMENT: each}, request, until="vectorize"))
         for each in documents
     ]
     pairs = [(each["extract"], each["vectorize"]) for each in started if not isinstance(each, MedgistError)]
     rankings = iter(rank_journal(pairs, request.options, request.resources.summarizer) if pairs else ())
     for outputs in started:
         if not isinstance(outputs, MedgistError):
-            outputs = _guarded(outputs[DOCUMENT], partial(run_stages, outputs | {"rank": next(rankings)}, request))
+            outputs = guarded(outputs[DOCUMENT], partial(run_stages, outputs | {"rank": next(rankings)}, request))
         yield outputs if isinstance(outputs, MedgistError) else outputs["report"]
 
 
-def _guarded(document: Document, work: Callable[[], Any]) -> Any:
+def guarded(document: Document, work: Callable[[], Any]) -> Any:
     """The work's value, or its failure as a value: one article never stops the others."""
     try:
         return work()
