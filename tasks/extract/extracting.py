@@ -5,7 +5,7 @@ from medgist.shared.errors import MedgistError
 from medgist.shared.settings import Limits
 from medgist.tasks.extract.draft import Draft
 from medgist.tasks.extract.readers import READERS, reader
-from medgist.tasks.extract.refusals import located, too_big, too_deep
+from medgist.tasks.extract.refusals import check_sentence_ends, located, too_big, too_deep
 
 
 def extract(document: Document, limits: Limits) -> Article:
@@ -14,6 +14,8 @@ def extract(document: Document, limits: Limits) -> Article:
     try:
         if len(document.content) > limits.max_article_bytes:
             raise too_big(limits)
+        if READERS[document.format] != "binary":
+            check_sentence_ends(document.content, limits, slack=4)
         reader(document.format).read(document.content, draft)
         return draft.article(document)
     except RecursionError:

@@ -1,11 +1,16 @@
 """The errors that many readers raise. `unpack` and `extract` add the file's name and the article's id."""
 
+import re
+from itertools import islice
+
 from medgist.shared.errors import MedgistError
 from medgist.shared.settings import Limits, variable_name
 
 # A parsed element or value takes some hundred bytes, so dense markup needs far more memory than its size suggests.
 _NODES_ALWAYS_ALLOWED = 1_500_000
 _BYTES_A_NODE = 34
+_SMALL = 1_000_000  # bytes that take no time to read in full
+_SENTENCE_END = re.compile(rb"\.(?<=[a-z]{4}\.)\s+[A-Z][a-z]*\s")
 
 
 def past_limit(what: str, field: str, limits: Limits) -> MedgistError:
@@ -33,6 +38,13 @@ def cut_short(what: str) -> MedgistError:
 def check_node_count(count: int, limits: Limits) -> None:
     if count > max(_NODES_ALWAYS_ALLOWED, limits.max_article_bytes // _BYTES_A_NODE):
         raise past_limit("there is more markup than an article of {} bytes may hold", "max_article_bytes", limits)
+
+
+def check_sentence_ends(content: bytes, limits: Limits, *, slack: float) -> None:
+    """Refuses a far too long article before any work is spent on it. `slack` allows for text that will be dropped."""
+    most = int(slack * limits.max_sentences)
+    if len(content) > _SMALL and next(islice(_SENTENCE_END.finditer(content), most, None), None):
+        raise too_long(limits)
 
 
 def located(error: MedgistError, place: str, id: str) -> MedgistError:

@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+import re
 from collections.abc import Iterator
 from typing import IO, BinaryIO
 
@@ -18,6 +19,8 @@ from medgist.tasks.extract.refusals import located, past_limit, too_big
 from medgist.tasks.extract.syntax.encoding import as_utf8, storable
 
 DELETIONS = "pubmed-deletions"
+# A title, a comment or a code fence above JSON records.
+_ABOVE_JSON = re.compile(rb'\s*+(?:[^{\[<\s][^\r\n]{0,200}+[\r\n]++){1,3}(?=(?:\[\s*)?\{\s*"\w+"\s*:)')
 _MOST_WRAPPINGS = 8  # a zip can hold itself
 
 
@@ -173,6 +176,9 @@ def _pieces(feed: Feed, format: str, limits: Limits) -> Iterator[bytes | Withdra
 def _text_format(feed: Feed) -> str:
     while (head := feed.peek(CHUNK)).isspace():
         feed.read()
+    if (preamble := _ABOVE_JSON.match(head)) and b"```" not in preamble[0].lstrip()[3:]:
+        feed.read(preamble.end())
+        head = feed.peek(CHUNK)
     try:
         if not head:
             raise MedgistError("empty", "it is empty; check that it was saved or downloaded whole")

@@ -1,4 +1,4 @@
-"""Paragraphs in reading order to the article: mend those that a column, page or figure broke, and drop the apparatus."""
+"""Paragraphs in reading order to the article: mend those that a column or figure broke, and drop the apparatus."""
 
 import re
 from dataclasses import dataclass, field

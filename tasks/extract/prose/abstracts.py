@@ -20,7 +20,7 @@ _CANDIDATE = re.compile(r"(?:^|(?<=[.?!)]) ?)([A-Z][A-Za-z ,/&'()-]{2,60}?) ?: ?
 # Publishers' exports often lose the colons: "Background Tea is common. Methods We asked".
 _FIRST_LABELS = ("Abstract ", "Background ", "Introduction ", "Objective", "Aim", "Purpose ")
 _BARE_LABEL = re.compile(
-    r"(?:^(?:Abstract )?|(?<=[.)] ))"
+    r"(?:^(?:Abstract )?|(?<=[.?)] ))"
     r"(Background|Introduction|Objectives?|Aims?|Purpose|Methods?|Results|Findings|Conclusions?) (?=[A-Z0-9])"
 )
 _COPYRIGHT = re.compile(r"(?<=[.?!)]) (?:Copyright:? ?(?:©|\([cC]\)|\d{4})|©|\([cC]\) ?\d{4}).{0,250}$")

@@ -8,6 +8,7 @@ from medgist.tasks.extract.prose.abbreviations import is_abbreviation
 CITATION = "\ufdd0"  # a noncharacter; a reader puts it where its markup shows a numeric citation
 
 _INVISIBLE = re.compile(
+    "\x1b\\[[0-9;]{0,20}m|"  # a terminal's colour codes
     "[\0-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2064\ud800-\udfff\ufeff\ufffe\uffff]"
 )
 _LIGATURE = re.compile("[\ufb00-\ufb06]")

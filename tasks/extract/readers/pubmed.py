@@ -59,7 +59,7 @@ def read(content: bytes, draft: Draft) -> None:
     for abstract in [*article.iterchildren("Abstract"), *others]:
         if not draft.sentence_count:
             for part in abstract.iterchildren("AbstractText"):
-                add_abstract(draft, " ".join(inline_text(part).split()), part.get("Label", ""))
+                add_abstract(draft, inline_text(part).replace("\n", " "), part.get("Label", ""))
     draft.labels = Labels(mesh=tuple(map(_heading, citation.iterfind("MeshHeadingList/MeshHeading[DescriptorName]"))))
 
 

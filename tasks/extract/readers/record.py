@@ -11,6 +11,7 @@ from medgist.tasks.extract.fields import read_record
 from medgist.tasks.extract.syntax.json import cut_objects, parse_json
 
 _NOT_AN_OBJECT = 'a record must be a JSON object, such as {"title": "…", "abstract": "…"}'
+_NO_RECORD = re.compile(rb"[ \t\x1a]*(?:$|//|#|```)")
 _LIST_KEY = rb'"(?:articles|records|documents|docs|papers|results?|items|data|rows)"\s*:\s*'
 _WRAPPER = re.compile(_LIST_KEY + rb"$")
 _FIRST_KEY = re.compile(rb'(%b\[\s*\{)|"(?:title|abstract|text|content|sentences|meta)"\s*:' % _LIST_KEY, re.I)
@@ -30,7 +31,7 @@ def cut(feed: Feed, limits: Limits) -> Iterator[bytes | MedgistError]:
         return cut_objects(feed, _WRAPPER, limits)
     if head.lstrip().startswith(b"[") or _SPREAD_OBJECT.match(head):
         return cut_objects(feed, None, limits)
-    return (line for line in feed.lines(limits) if isinstance(line, MedgistError) or line.strip(b" \t\x1a"))
+    return (line for line in feed.lines(limits) if isinstance(line, MedgistError) or not _NO_RECORD.match(line))
 
 
 def read(content: bytes, draft: Draft) -> None:

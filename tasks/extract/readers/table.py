@@ -70,7 +70,8 @@ def read(content: bytes, draft: Draft) -> None:
 def _is_note(texts: list[str], names: list[str]) -> bool:
     """A line of words below the table, in a column that holds no text."""
     first = field_named(names[0])
-    return not any(texts[1:]) and " " in texts[0] and not (first and first[0] in TEXT_FIELDS)
+    worded = " " in texts[0] and not (first and first[0] in TEXT_FIELDS)
+    return not any(texts[1:]) and (worded or texts[0] == "```")
 
 
 def _sample(head: bytes, separator: bytes) -> list[list[bytes]]:
@@ -102,13 +103,15 @@ def _header(head: bytes) -> _Header | None:
 
 
 def _heads(header: list[bytes], below: list[list[bytes]], separator: bytes) -> bool:
-    """Prose can have a line such as "title, abstract, and keywords", but its other lines have other counts of commas."""
+    """Prose can have a line such as "title, abstract, and keywords", but its other lines differ in their commas."""
     if separator == b"|" and (not header[0].strip() or (below and not b"".join(below[0]).strip(b"-: "))):
         return False  # a Markdown table
     if all(field_named(decode(cell)) for cell in header if cell.strip()) and not any(
         cell[:1] == b" " for cell in header
     ):
         return len(below) == 0 or any(len(row) > 1 for row in below)
+    if not below:
+        return sum(bool(field_named(decode(cell))) for cell in header) > 1 and header[1][:1] != b" "
     width = len(header)
     fitting = sum(
         width - 1 <= len(row) <= width + 1 and len(row) > 1 if separator == b"\t" else len(row) == width

@@ -9,7 +9,8 @@ from medgist.tasks.extract.feed import CHUNK, Feed
 from medgist.tasks.extract.refusals import cut_short, too_big
 
 PROLOG = re.compile(
-    rb"""(?:\s++|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^\[>]*+(?:\[(?:<!--.*?-->|"[^"]*+"|'[^']*+'|[^\]"'])*+\]\s*)?>)*+""",
+    rb"(?:\s++|<\?.*?\?>|<!--.*?-->"
+    rb"""|<!DOCTYPE[^\[>]*+(?:\[(?:<!--.*?(?:-->|\Z)|"[^"]*+"|'[^']*+'|[^\]"'])*+\]\s*)?>)*+""",
     re.S | re.I,
 )
 _TAG_NAME = re.compile(rb"<((?:[\w.-]+:)?([\w.-]+))")

@@ -23,8 +23,8 @@ _BREAKS = words(
 )
 _SHORT = 600  # letters; on less, trafilatura gives the whole page as one paragraph
 _PLUG = re.compile(
-    r"(?:follow (?:us|him|her|them|@)|(?:read|see) (?:more|also|next):|related:|sign up (?:for|to) |subscribe (?:to|now)"
-    r"|click here|share this|advertisement$|(?:©|copyright) ?(?:© ?)?\d{4})",
+    r"(?:follow (?:us|him|her|them|@)|(?:read|see) (?:more|also|next):|related:|sign up (?:for|to) "
+    r"|subscribe (?:to|now)|click here|share this|advertisement$|(?:©|copyright) ?(?:© ?)?\d{4})",
     re.I,
 )
 

@@ -11,8 +11,9 @@ from medgist.tasks.extract.syntax.xml import Element, plain_text
 
 _SITE_NAME = re.compile(r" +(?:[|•·»]|::) +| [–—-] (?=(?:\S+ ){0,3}\S+$)")
 _BARRIER = re.compile(
-    r"\W*(?:(?:error )?[45]\d\d(?: -)?(?: error| forbidden| not found| bad gateway| service \w+ ?\w*)?|(?:page )?not found"
-    r"|access denied|just a moment|attention required|are you a robot|checking your browser.*|too many requests)\W*",
+    r"\W*(?:(?:error )?[45]\d\d(?: -)?(?: error| forbidden| not found| bad gateway| service \w+ ?\w*)?"
+    r"|(?:page )?not found|access denied|just a moment|attention required|are you a robot"
+    r"|checking your browser.*|too many requests)\W*",
     re.I,
 )
 

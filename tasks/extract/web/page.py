@@ -8,7 +8,7 @@ from medgist.shared.errors import MedgistError
 from medgist.shared.settings import Limits
 from medgist.tasks.extract.prose.cleaning import CITATION
 from medgist.tasks.extract.prose.superscripts import superscript
-from medgist.tasks.extract.refusals import check_node_count, too_deep, too_long
+from medgist.tasks.extract.refusals import check_node_count, check_sentence_ends, too_deep
 from medgist.tasks.extract.syntax.encoding import decode
 from medgist.tasks.extract.syntax.xml import Element, check_depth
 
@@ -30,8 +30,6 @@ _BETWEEN_CITATIONS = " \n,;–—−‐-[]()" + CITATION_STAND_IN
 
 def parse_page(content: bytes, limits: Limits) -> Element:
     check_node_count(content.count(b"<") * 3, limits)  # trafilatura keeps copies of the tree
-    if len(content) > 2_000_000 and content.count(b"<p>") + content.count(b"<p ") > 2 * limits.max_sentences:
-        raise too_long(limits)
     text = _CONTROLS.sub(" ", decode(content))
     if re.search("[\x80-\x9f]", text):
         text = text.translate(_WINDOWS_CONTROLS)
@@ -46,6 +44,7 @@ def parse_page(content: bytes, limits: Limits) -> Element:
     # Old pages never close their font tags, which is no true nesting.
     etree.strip_tags(page, "font", "sub", "wbr", "nobr")
     check_depth(page, limits)
+    check_sentence_ends(" ".join(page.itertext()).encode(), limits, slack=1.25)
     for hidden in _HIDDEN(page):
         hidden.drop_tree()
     _mark_citations(page)
