@@ -40,10 +40,9 @@ def time_annif(corpora: Corpora, timed: list[Record], warm_up: list[Record]) -> 
 
 
 def annif_figures(annif: Timed, records: list[Record]) -> str:
-    # Annif recommends no set of its own, so it gets the threshold that is best on these very articles.
-    cuts = ([[ui for ui, score in answer if score >= cut / 100] for answer in annif.answers] for cut in range(100))
-    best_f1 = max(micro_f1(cut, records) for cut in cuts)
-    return _figures(annif.seconds, f2([[ui for ui, _ in answer] for answer in annif.answers], records), best_f1)
+    # Annif does not cut its list, so for each measure it gets the threshold that is best on these very articles.
+    cuts = [[[ui for ui, score in answer if score >= cut / 100] for answer in annif.answers] for cut in range(100)]
+    return _figures(annif.seconds, *(max(measure(cut, records) for cut in cuts) for measure in (f2, micro_f1)))
 
 
 def listed(results: list[str], recommended: bool = False) -> list[list[str]]:

@@ -1,6 +1,7 @@
 """`medgist citations`, from a mirror on loopback to the headings of an article."""
 
 import json
+from pathlib import Path
 
 import numpy as np
 
@@ -77,3 +78,14 @@ def test_a_full_text_under_another_id_and_title_does_not_find_its_own_citation(v
     assert {vocabulary.name(concept) for concept in vocabulary.concepts_of(found.codes)} == {"Ships", "Coffee"}
     # Sleep, ferry and crews, twice each; "The" and "of" are stop words.
     assert count_terms(vectors, np.array([0]))[1].tolist() == [2, 2, 2]
+
+
+def test_an_index_of_the_first_format_still_answers(vocabulary, tmp_path):
+    """It holds 1, "Ferry crews at night", with Ships, and 2, "Sleeping cooks", with Sleep. Never rebuild it."""
+    (tmp_path / "a.json").write_text(json.dumps({"title": "Ferry Crews at Night.", "abstract": "A cook sleeps."}))
+    (article,) = read_corpus([tmp_path / "a.json"], Limits())
+    vectors = vectorize(article, vocabulary)
+    index = CitationIndex.open(Path(__file__).with_name("index-format-1"))
+    found = index.nearest(*count_terms(vectors), Identity.of(article, vectors))
+    assert found.pmids.tolist() == [2]
+    assert [vocabulary.name(concept) for concept in vocabulary.concepts_of(found.codes)] == ["Sleep"]

@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from medgist.evaluation.headings.tune import Tuning
+from medgist.shared.arrays import Array
 
 WIDTH, HEIGHT = 720, 300
 LEFT, RIGHT, TOP, BOTTOM = 70, 570, 45, 255
-TICKS = 5
+MOST_STEPS = 8
 # Okabe and Ito's, which colour-blind readers can tell apart. The last round takes the first.
 COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00")
 
@@ -27,8 +28,9 @@ def plot_tunings(tunings: Sequence[Tuning]) -> str:
 
 def _panel(tuning: Tuning) -> Iterator[str]:
     points = np.array([trial for each in tuning.rounds for trial in each.trials], float)
-    low, high = points.min(axis=0), points.max(axis=0)
-    spans = np.where(high > low, high - low, (1, 0.01))
+    values, figures = map(_ticks, points.T)
+    low = np.array([values[0], figures[0]])
+    spans = (values[-1], figures[-1]) - low
 
     def place(value: float, figure: float) -> tuple[float, float]:
         across, up = ((value, figure) - low) / spans
@@ -36,11 +38,14 @@ def _panel(tuning: Tuning) -> Iterator[str]:
 
     title = f"{tuning.measure} by {tuning.search}: best at {tuning.best:g}"
     yield f'<text x="{LEFT}" y="25" font-size="15">{title}</text>'
-    for value, figure in np.linspace(low, low + spans, TICKS):
-        x, y = place(value, figure)
-        yield f'<path d="M{LEFT} {y}H{RIGHT}M{x} {TOP}V{BOTTOM}" stroke="#ddd"/>'
-        yield f'<text x="{LEFT - 8}" y="{y + 4}" text-anchor="end">{figure:.4f}</text>'
-        yield f'<text x="{x}" y="{BOTTOM + 20}" text-anchor="middle">{value:.4g}</text>'
+    for value in values:
+        x, _ = place(value, low[1])
+        yield f'<path d="M{x} {TOP}V{BOTTOM}" stroke="#ddd"/>'
+        yield f'<text x="{x}" y="{BOTTOM + 20}" text-anchor="middle">{value:g}</text>'
+    for figure in figures:
+        _, y = place(low[0], figure)
+        yield f'<path d="M{LEFT} {y}H{RIGHT}" stroke="#ddd"/>'
+        yield f'<text x="{LEFT - 8}" y="{y + 4}" text-anchor="end">{figure:g}</text>'
     for number, each in enumerate(reversed(tuning.rounds)):
         colour = COLOURS[number % len(COLOURS)]
         places = [place(*trial) for trial in each.trials]
@@ -48,3 +53,12 @@ def _panel(tuning: Tuning) -> Iterator[str]:
         for (value, _), (x, y) in zip(each.trials, places, strict=True):
             yield f'<circle cx="{x}" cy="{y}" r="{5 if value == each.best else 2}" fill="{colour}"/>'
         yield f'<text x="{RIGHT + 20}" y="{TOP + 18 * number + 4}" fill="{colour}">{each.articles} articles</text>'
+
+
+def _ticks(numbers: Array) -> Array:
+    """At least two round numbers, evenly spaced, that enclose these."""
+    least_step = max(np.ptp(numbers) / MOST_STEPS, 1e-4)
+    power = 10 ** np.floor(np.log10(least_step))
+    step = next(factor * power for factor in (1, 2, 5, 10) if factor * power >= least_step)
+    first = np.floor(round(numbers.min() / step, 6))
+    return step * np.arange(first, max(np.ceil(round(numbers.max() / step, 6)), first + 1) + 1)

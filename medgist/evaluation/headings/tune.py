@@ -122,7 +122,7 @@ class _Tuner:
 
     def threshold(self) -> Tuning:
         """The score from which the listed headings have the best micro-F1."""
-        options = self._options({}, {"threshold": None})
+        options = self._options({}, {"threshold": 0.0})
         table = np.stack([self._overlaps_by_threshold(case, options) for case in self.cases], axis=1)
         figures = [_micro_f1(rows) for rows in table]
         best = float(THRESHOLDS[np.argmax(figures)])

@@ -6,7 +6,7 @@
 """
 
 import tempfile
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import asdict, dataclass
 from itertools import islice
 from pathlib import Path
@@ -45,7 +45,7 @@ def build_index(
     records: Iterable[Citation | Deletion],
     folder: Path,
     *,
-    details: dict[str, object] | None = None,
+    details: Mapping[str, object] | None = None,
     report: Callable[[str], None] = lambda step: None,
 ) -> BuildCounts:
     """Write the index. An earlier one in `folder` stays until the new one is whole."""

@@ -88,7 +88,7 @@ class Mirror:
         return self._retrying(url, read)
 
     def _retrying(self, url: str, action: Callable[[], T], progress: Callable[[], int] = lambda: 0) -> T:
-        """Retry network faults, 429 and 5xx. An attempt that got further than any before does not count."""
+        """Retry network faults, 429 and 5xx. An attempt that got further than any before is continued at once."""
         failures, furthest = 0, progress()
         while True:
             wait = self.wait_seconds
@@ -103,8 +103,10 @@ class Mirror:
                     wait = min(int(asked), LONGEST_WAIT_SECONDS)
             except (OSError, HTTPException) as error:
                 cause = str(getattr(error, "reason", error)) or type(error).__name__
-            failures = 0 if progress() > furthest else failures + 1
-            furthest = max(furthest, progress())
+            if progress() > furthest:
+                failures, furthest = 0, progress()
+                continue
+            failures += 1
             if failures == ATTEMPTS:
                 raise MedgistError("timeout", f"could not fetch {url} ({cause}); run the command again to resume")
             time.sleep(wait)

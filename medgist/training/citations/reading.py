@@ -5,10 +5,12 @@ from functools import partial
 from pathlib import Path
 
 from medgist.pool import map_in_processes
+from medgist.runner import guarded
 from medgist.shared.article import Document
 from medgist.shared.errors import MedgistError
 from medgist.sources import documents_of
 from medgist.tasks.extract import DELETIONS, extract
+from medgist.tasks.index.citations.identity import as_pmid
 from medgist.tasks.resources import Resources
 from medgist.tasks.vectorize import vectorize
 from medgist.training.citations.records import Citation, Deletion, citation_of
@@ -28,9 +30,10 @@ def _records(document: Document | MedgistError, resources: Resources) -> Citatio
     if isinstance(document, MedgistError):
         return document
     if document.format == DELETIONS:
-        return [Deletion(int(pmid)) for pmid in document.content.split() if pmid.isdigit()]
-    try:
-        article = extract(document, resources.limits)
-    except MedgistError as error:
-        return error
+        return [Deletion(as_pmid(pmid)) for pmid in document.content.decode().split()]
+    return guarded(document, partial(_citation, document, resources))
+
+
+def _citation(document: Document, resources: Resources) -> Citation:
+    article = extract(document, resources.limits)
     return citation_of(article, vectorize(article, resources.vocabulary), resources.vocabulary)

@@ -36,7 +36,10 @@ def citation_rows(article: Article) -> Array | None:
 
 def pmid_of(article: Article) -> int:
     """The stated PMID, else an id of digits alone, else 0."""
-    text = article.ids.get("pmid") or article.id
+    return as_pmid(article.ids.get("pmid") or article.id)
+
+
+def as_pmid(text: str) -> int:
     return int(text) if text.isascii() and text.isdigit() and len(text) <= PMID_DIGITS else 0
 
 
