@@ -36,9 +36,10 @@ def test_the_text_goes_on_after_keywords_but_bylines_go():
 
 def test_markdown():
     found = article(
-        "<!-- draft -->\nTea\n===\n\n## Results\n\nIt *helps* [a lot](http://example.org/a_(b)).[^1] So 5*3*2 is a_b_c.\n\n"
-        "```\ncode\n```\n\n![A cup](cup.png)\n\n### By age\n\n1. The young slept\n2. The old woke\n\n> It is 10^6^ times\n"
-        "> better.\n\n**Figure 1.** Cups a day.\n\n[^1]: An old book.\n"
+        "<!-- draft -->\nTea\n===\n\n## Results\n\nIt *helps* [a lot](http://example.org/a_(b)).[^1]"
+        " So 5*3*2 is a_b_c.\n\n"
+        "```\ncode\n```\n\n![A cup](cup.png)\n\n### By age\n\n1. The young slept\n2. The old woke\n\n"
+        "> It is 10^6^ times\n> better.\n\n**Figure 1.** Cups a day.\n\n[^1]: An old book.\n"
     )
     assert (found.title, outline(found)) == (
         "Tea",
@@ -90,7 +91,8 @@ def test_a_journals_page():
         "<meta name='citation_doi' content='10.1000/t1'><meta name='citation_date' content='2021/03/04'></head><body>"
         "<h1>J Tea</h1><nav>Home</nav><article><h1>Tea and sleep</h1><div class='authors'>A. Author</div>"
         "<h2>Abstract</h2><p><b>Aim:</b> To know.</p>"
-        f"<h2>Background</h2><p>{BACKGROUND[0][:-1]} [<a href='#ref-1'>1</a>, <a href='#ref-2'>2</a>]. {BACKGROUND[1]}</p>"
+        f"<h2>Background</h2><p>{BACKGROUND[0][:-1]} [<a href='#ref-1'>1</a>, <a href='#ref-2'>2</a>]."
+        f" {BACKGROUND[1]}</p>"
         "<figure><figcaption>Fig. 1</figcaption><p>Cups a day.</p></figure><table><tr><th>A cell.</th></tr></table>"
         f"<h2>Methods</h2><p>{METHODS[0]}</p><h2>References</h2><ol><li>An old book.</li></ol></article></body></html>"
     )
@@ -188,7 +190,8 @@ def test_a_double_spaced_manuscript_with_line_numbers():
 
 
 def test_superscripts_in_a_pdf():
-    line = "BT /R 10 Tf 72 600 Td (We plated 10) Tj /R 6 Tf 4 Ts (6) Tj /R 10 Tf 0 Ts ( of the cells.) Tj /R 6 Tf 4 Ts (2,3) Tj ET"
+    line = "BT /R 10 Tf 72 600 Td (We plated 10) Tj /R 6 Tf 4 Ts (6) Tj"
+    line += " /R 10 Tf 0 Ts ( of the cells.) Tj /R 6 Tf 4 Ts (2,3) Tj ET"
     assert texts(article(pdf(line))) == ["We plated 10⁶ of the cells."]
 
 

@@ -117,6 +117,11 @@ def test_rows_are_read_as_the_csv_module_writes_them(table):
     assert [[cell.decode() for cell in row] for row in found] == table
 
 
+@pytest.mark.parametrize("content", ['abstract\nTea helps.\n"Cola, no."\n', '"Text"\n"Tea helps."\n"Cola, no."\n'])
+def test_a_table_of_one_column(content):
+    assert [texts(found) for found in outcomes(content)] == [["Tea helps."], ["Cola, no."]]
+
+
 def test_ambiguous_tables_name_the_cause():
     assert "quotes" in outcomes("title,abstract\nA,It helps, a lot.\nB,No.\nC,Yes.\n")[0].message
     assert "never ends" in outcomes('title,abstract\nA,Yes.\nB,"It was cut')[1].message

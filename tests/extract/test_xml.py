@@ -62,6 +62,11 @@ def test_inline_markup(markup, plain):
     assert texts(article(jats(f"<p>{markup}</p>"))) == [plain]
 
 
+def test_a_result_named_like_a_statement_stays():
+    body = "<sec><title>Results</title><sec><title>Disclosure</title><p>Most told a partner.</p></sec></sec>"
+    assert texts(article(jats(body + "<sec><title>Disclosure</title><p>None.</p></sec>"))) == ["Most told a partner."]
+
+
 def test_identifiers_and_date():
     ids = "<article-id pub-id-type='doi'>10.1000/t1</article-id><article-id pub-id-type='pmc'>55</article-id>"
     found = article(jats("<p>Tea.</p>", ids + "<pub-date><month>3</month><year>2021</year></pub-date>"))

@@ -2,6 +2,7 @@
 
 import io
 import json
+import quopri
 import tarfile
 import zipfile
 
@@ -68,7 +69,8 @@ def jats(body="", front="", back="", doctype=""):
 def pubmed_record(pmid, abstract="Tea helped.", more=""):
     return (
         f"<PubmedArticle><MedlineCitation><PMID>{pmid}</PMID><Article><ArticleTitle>Tea and sleep</ArticleTitle>"
-        f"<Abstract><AbstractText>{abstract}</AbstractText></Abstract></Article>{more}</MedlineCitation></PubmedArticle>"
+        f"<Abstract><AbstractText>{abstract}</AbstractText></Abstract></Article>"
+        f"{more}</MedlineCitation></PubmedArticle>"
     )
 
 
@@ -163,7 +165,8 @@ SAMPLES = {
     + "".join(f'<passage><infon key="type">{type}</infon><text>{text}</text></passage>\n' for type, text in _PASSAGES)
     + "</document></collection>",
     "jats": jats(f"<p>{FIRST}\n{SECOND}</p>", doctype='<?xml version="1.0" encoding="UTF-8"?>\n'),
-    "html": f"<html>\n<head><meta charset='utf-8'></head><body><h1>Tea and sleep</h1><p>{FIRST}\n{SECOND}</p></body></html>",
+    "html": f"<html>\n<head><meta charset='utf-8'></head>"
+    f"<body><h1>Tea and sleep</h1><p>{FIRST}\n{SECOND}</p></body></html>",
     "bioc_json": json.dumps(
         {
             "documents": [
@@ -181,6 +184,11 @@ SAMPLES = {
     "lines": f"7|t|Tea and sleep\n7|a|{FIRST} {SECOND}\n7\t0\t3\tTea\tChemical\tD013662\n",
     "text": f"Tea and sleep\n\n{FIRST}\n{SECOND}\n",
 }
+SAMPLES["mhtml"] = (
+    'MIME-Version: 1.0\nContent-Type: multipart/related; boundary="part"\n\n--part\nContent-Type: text/html\n'
+    f"Content-Transfer-Encoding: quoted-printable\n\n"
+    f"{quopri.encodestring(SAMPLES['html'].encode()).decode()}\n--part--\n"
+)
 
 
 def sample(format):

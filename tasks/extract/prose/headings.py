@@ -62,8 +62,10 @@ def heading_class(heading: str) -> SectionClass | None:
 
 
 @lru_cache(maxsize=4096)
-def is_apparatus(heading: str) -> bool:
+def is_apparatus(heading: str, parent: SectionClass | None = None) -> bool:
     """Whether the section is about the article rather than part of it: references, thanks, funding and the like."""
+    if parent == "results" and len(heading.split()) == 1:
+        return False  # there, "Disclosure" or "Funding" is what was studied
     return is_statement(heading) or bool(_LIST_OR_NOTE.fullmatch(_words(heading)))
 
 

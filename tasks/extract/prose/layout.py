@@ -7,7 +7,7 @@ from typing import Literal
 
 from medgist.tasks.extract.draft import Draft
 from medgist.tasks.extract.prose.blocks import ITEM_NUMBER, Block, add_blocks, is_ended
-from medgist.tasks.extract.prose.headings import heading_class
+from medgist.tasks.extract.prose.headings import heading_class, is_apparatus
 from medgist.tasks.extract.prose.markdown import without_markup
 from medgist.tasks.extract.refusals import too_long
 
@@ -100,15 +100,20 @@ def _wrap_width(text: str) -> int | None:
 
 def _continues(held: list[str], line: str, width: int | None) -> bool:
     last = held[-1]
-    if not line or (
-        len(held) == 1 and len(last) < 40 and last.count(" ") < 3 and line[0].isupper() and heading_class(last)
-    ):
+    if not line or (len(held) == 1 and line[0].isupper() and _is_standard_heading(last)):
+        return False
+    if is_ended(last) and _is_standard_heading(line):
         return False
     if _UNFINISHED.search(last[-9:]) or (line[0].islower() and not last.endswith((":", "?", "!"))):
         return True
     if width is None:
         return len(last) > _WIDEST_WRAP and not is_ended(last)
     return len(last) + 1 + len(line.partition(" ")[0]) > 0.85 * width
+
+
+def _is_standard_heading(line: str) -> bool:
+    shaped = len(line) < 40 and line.count(" ") < 3 and not line[:1].islower() and not line.endswith((".", ","))
+    return shaped and bool(heading_class(line) or is_apparatus(line))
 
 
 def _joined(lines: list[str]) -> str:

@@ -22,6 +22,7 @@ READERS: dict[str, Syntax] = {
     "html": "markup",
     "bioc_json": "json",
     "record": "json",
+    "mhtml": "text",
     "ris": "text",
     "medline": "text",
     "pubmed_text": "text",

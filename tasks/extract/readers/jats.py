@@ -124,7 +124,7 @@ class _Walker:
         kind = section_class(heading, parent)
         if kind == "abstract" and self.draft.has("abstract"):
             kind = "other"
-        if is_apparatus(heading) or (declared in _DROPPED_TYPES and not heading_class(heading)):
+        if is_apparatus(heading, parent) or (declared in _DROPPED_TYPES and not heading_class(heading)):
             return
         if kind in ("other", "untitled"):
             kind = heading_class(re.sub(r"[|-]", " ", declared)) or kind

@@ -22,6 +22,7 @@ _ROWS_SAMPLED = 60
 _LONE_COLUMN = re.compile(
     rb'\s*(?:(?:text|abstract|title|content)[\r\n]+"|"(?:text|abstract|title|content)"[\r\n])', re.I
 )
+_LOWER_CASE_COLUMN = re.compile(rb"\s*(?:text|abstract|title)(?=(?:\r\n|\r|\n)\w)")
 _COLUMN_NAME = re.compile(rb"[^.?!]{0,40}|\S{0,60}")
 _NUMBER = re.compile(rb"\s*[-+]?[\d.,]+\s*")
 _JSON_FIELDS = {"meta": "{", "sentences": "[", "extracts": "[", "references": '["', "mesh": "[{"}
@@ -81,7 +82,7 @@ def _sample(head: bytes, separator: bytes) -> list[list[bytes]]:
 
 def _header(head: bytes) -> _Header | None:
     """The row that names the most fields, a text field among them, and that the rows below agree with."""
-    if lone := _LONE_COLUMN.match(head):
+    if lone := _LONE_COLUMN.match(head) or _LOWER_CASE_COLUMN.match(head):
         return _Header(b"\0", 0, [lone[0].strip(b' "\r\n').decode()])
     if not re.search(rb"(?i)title|abstract|text|content|sentences|body|headline|\bAB\b", head[:20_000]):
         return None
@@ -92,6 +93,8 @@ def _header(head: bytes) -> _Header | None:
             if len(cells) < 2 or any(len(cell) > 200 for cell in cells):
                 continue
             names = [decode(cell).strip() for cell in cells]
+            if "UT" in names:  # Web of Science, whose ID column holds keywords
+                names = [name if name != "ID" else "" for name in names]
             fields = {found[0] for name in names if (found := field_named(name))}
             if (
                 len(fields) > most

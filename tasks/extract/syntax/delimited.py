@@ -55,6 +55,6 @@ def _read_line(line: bytes, separator: bytes, cells: list[bytes], open_cell: byt
         if open_cell is None:
             cells.append(line[start:end])
         else:
-            cells.append(b'"%b"%b' % (open_cell, line[at:end]) if line[at:end].strip() else bytes(open_cell))
+            cells.append(b'"%b"%b' % (bytes(open_cell), line[at:end]) if line[at:end].strip() else bytes(open_cell))
         open_cell, at = None, end + 1
     return None

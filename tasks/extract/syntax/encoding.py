@@ -43,7 +43,7 @@ def decode(content: bytes) -> str:
         return content.decode(encoding, "replace")
     if _UTF8_LETTER.search(content):
         return content.decode(errors="surrogateescape").translate(_STRAY_BYTES)
-    return codecs.charmap_decode(content, "strict", _WINDOWS)[0]  # type: ignore[arg-type]
+    return codecs.charmap_decode(content, "strict", _WINDOWS)[0]
 
 
 def declared_encoding(content: bytes) -> str | None:

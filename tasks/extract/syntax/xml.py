@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from typing import TypeAlias
 
 from lxml import etree
 
@@ -12,7 +13,7 @@ from medgist.tasks.extract.syntax.encoding import decode
 from medgist.tasks.extract.syntax.entities import resolve_entities
 from medgist.tasks.extract.syntax.xml_stream import PROLOG
 
-Element = etree._Element
+Element: TypeAlias = etree._Element
 
 _ODD_AMPERSAND = re.compile(rb"&(?!amp;|lt;|gt;|quot;|apos;|#\d+;|#x[0-9a-fA-F]+;)")
 _FORBIDDEN = re.compile(

@@ -6,6 +6,7 @@ from copy import deepcopy
 
 from lxml import etree
 from trafilatura import bare_extraction
+from trafilatura.settings import Document
 
 from medgist.tasks.extract.outline import CAPTION
 from medgist.tasks.extract.prose.blocks import Block
@@ -38,7 +39,7 @@ def main_text(page: Element, *, scholarly: bool) -> list[Block]:
     blocks: list[Block] = []
     if paper is None:
         found = bare_extraction(deepcopy(page), fast=True, include_comments=False, with_metadata=False)
-        blocks = list(_blocks(found.body)) if found else []
+        blocks = list(_blocks(found.body)) if isinstance(found, Document) else []
     if sum(len(block.text) for block in blocks) < _SHORT:
         holder = paper if paper is not None else _likely_holder(page)
         remove_clutter(holder)
