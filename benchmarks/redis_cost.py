@@ -28,18 +28,19 @@ class JobCost:
 
 def measure(contents: list[bytes], *, durable: bool = False, backlog: bool = True) -> JobCost:
     """With `backlog`, all are submitted at once; without, one by one, so that each takes the chain and the chord."""
+    warm_up, timed = contents[:_WARM_UP_JOBS], contents[_WARM_UP_JOBS:]
     with (
         tempfile.TemporaryDirectory() as folder,
         PrivateRedis(Path(folder) if durable else None) as redis,
         WorkerProcess(redis.url, 2, {"MEDGIST_LOG_LEVEL": "error"}) as worker,
     ):
         ledger = Ledger(redis.url)
-        _run(ledger, contents[:_WARM_UP_JOBS])
+        _run(ledger, warm_up)
         before = _meters(ledger, worker)
-        for group in [contents] if backlog else [[content] for content in contents]:
+        for group in [timed] if backlog else [[content] for content in timed]:
             _run(ledger, group)
         after = _meters(ledger, worker)
-    return JobCost(*((late - early) / len(contents) for early, late in zip(before, after, strict=True)))
+    return JobCost(*((late - early) / len(timed) for early, late in zip(before, after, strict=True)))
 
 
 def cpu_seconds(worker: WorkerProcess) -> float:
