@@ -122,7 +122,7 @@ class Supervisor:
         redis = PrivateRedis(self._folder / "redis", port=port, password=password)
         self._add("Redis", redis)
         with open(self.url_file, "w", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
-            print(redis.url, file=file)
+            print(redis.url.replace("//:", "//default:"), file=file)  # `redis-cli -u` needs the user's name
         return redis.url
 
     def _add(self, name: str, process: GuardedProcess) -> None:

@@ -12,7 +12,7 @@ from medgist.tasks.assemble.covering import cover
 from medgist.tasks.assemble.draft import Draft
 from medgist.tasks.assemble.length import length_of
 from medgist.tasks.assemble.similarity import Similarity
-from medgist.tasks.rank.ranking import Drivers, Ranking
+from medgist.tasks.rank.ranking import Ranking
 
 if TYPE_CHECKING:
     from medgist.tasks.rank.model import SummarizerModel
@@ -43,7 +43,7 @@ def assemble(
     explanation = None
     if options.explain:
         explanation = tuple(
-            ExplainedSentence(each.id, each.text, float(scores[n]), n in ranks, _strongest(ranking.scores.drivers, n))
+            ExplainedSentence(each.id, each.text, float(scores[n]), n in ranks, _strongest(ranking, n))
             for n, each in enumerate(article.sentences)
         )
     return Summary(ranking.method, " ".join(sentence.text for sentence in sentences), sentences, explanation)
@@ -84,9 +84,10 @@ def _fill(draft: Draft, positions: list[int], patience: int, *, allow_redundant:
     return True
 
 
-def _strongest(drivers: Drivers | None, position: int) -> tuple[Driver, ...]:
-    if drivers is None:
-        return ()
+def _strongest(ranking: Ranking, position: int) -> tuple[Driver, ...]:
+    drivers = ranking.scores.drivers
+    if drivers is None or not ranking.ranked[position]:
+        return (Driver("not ranked", 0.0),)
     effects = drivers.effects[position]
-    strongest = np.argsort(-np.abs(effects), kind="stable")[:_DRIVERS_SHOWN]
-    return tuple(Driver(drivers.names[i], float(effects[i])) for i in strongest if effects[i])
+    strongest = np.argsort(-np.abs(effects), kind="stable")[: np.clip(np.count_nonzero(effects), 1, _DRIVERS_SHOWN)]
+    return tuple(Driver(drivers.names[i], float(effects[i])) for i in strongest)

@@ -7,6 +7,7 @@ from medgist.shared.article import Article, SectionClass
 from medgist.shared.options import Options
 from medgist.shared.result import Summary
 from medgist.shared.vectors import Vectors
+from medgist.shared.vocabulary import Vocabulary
 from medgist.tasks.index.citations import Identity, count_terms
 from medgist.tasks.index.model import Indexer
 from medgist.tasks.index.records import ZONES, CitationQuery, SubDocument, Zone
@@ -41,11 +42,18 @@ def divide(
     rows = _indexed_rows(article, vectors, summary, options)
     zones = np.full(vectors.row_count, -1, np.int8)
     zones[rows] = zones_of(article, vectors)[rows] if options.sub_documents else OPENING
-    keys, key_rows = find_terms(vectors, indexer.vocabulary)
-    key_zones, mention_zones, nested_zones = zones[key_rows], zones[vectors.mentions.rows], zones[vectors.nested.rows]
     identity = Identity.of(article, vectors) if indexer.citations is not None else None
+    return cut_into_zones(vectors, zones, indexer.vocabulary, identity)
+
+
+def cut_into_zones(
+    vectors: Vectors, zones: Array, vocabulary: Vocabulary, identity: Identity | None
+) -> tuple[SubDocument, ...]:
+    """`zones` is -1 for a row that is not indexed. With an identity, each part can ask for related citations."""
+    keys, key_rows = find_terms(vectors, vocabulary)
+    key_zones, mention_zones, nested_zones = zones[key_rows], zones[vectors.mentions.rows], zones[vectors.nested.rows]
     parts = []
-    for zone in sorted(set(zones[rows].tolist())):
+    for zone in sorted(set(zones.tolist()) - {-1}):
         zone_rows = (zones == zone).nonzero()[0].astype(np.int32)
         terms, counts = np.unique(keys[key_zones == zone], return_counts=True)
         part = SubDocument(

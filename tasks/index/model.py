@@ -15,12 +15,14 @@ from medgist.tasks.index.cues import Rules
 from medgist.tasks.index.records import Signal
 from medgist.tasks.index.tables import HouseStyle, PathTables, Ranker, read_tables
 
+NEW_LEVELS = 4  # how deep a subtree of new headings may be
+
 
 @dataclass(eq=False)
 class Indexer:
     vocabulary: Vocabulary
     tables: PathTables
-    ranker: Ranker
+    ranker: Ranker | None = None  # None only while the ranker is being trained
     house: HouseStyle = field(default_factory=HouseStyle.none)
     citations: CitationIndex | None = None
     blocked: frozenset[int] = frozenset()  # concepts
@@ -36,6 +38,8 @@ class Indexer:
         self.row_of = np.full(vocabulary.descriptor_count, len(self.tables.codes), np.int32)
         current = (self.heading_of >= 0).nonzero()[0]
         self.row_of[self.heading_of[current]] = current
+        self.kin_row_of = self._kin_rows()
+        self.house_headings = vocabulary.concepts_of(self.house.codes)
 
     @classmethod
     def open(cls, folder: Path, vocabulary: Vocabulary, citations: Path | None, block_list: Path | None) -> Self:
@@ -51,6 +55,21 @@ class Indexer:
     @cached_property
     def trained_vectors(self) -> Array:
         return self.tables.topics.heading_vectors[self.tables.topics.trained]
+
+    @cached_property
+    def trained_biases(self) -> Array:
+        return self.tables.topics.biases[self.tables.topics.trained]
+
+    def _kin_rows(self) -> Array:
+        """As `row_of`, but a heading that is newer than the tables has the row of its nearest ancestor in them."""
+        blank, rows = len(self.tables.codes), self.row_of.copy()
+        new = ancestors = (rows == blank).nonzero()[0]
+        for _ in range(NEW_LEVELS):
+            owners, ancestors = self.vocabulary.parents.take(ancestors)
+            new = new[owners]
+            lacking = rows[new] == blank
+            rows[new[lacking]] = self.row_of[ancestors[lacking]]
+        return rows
 
     def signal(self, rows: Array, values: Array) -> Signal:
         """From rows of the tables to headings, less those that the vocabulary has withdrawn."""

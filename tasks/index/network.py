@@ -19,8 +19,11 @@ class Network:
     last_biases: Array
 
     def layers(self, features: Array, groups: Array) -> tuple[Array, Array, Array]:
-        """The two hidden layers and the outputs, each with a row for every row of `features`."""
-        first = features @ self.first
+        """The two hidden layers and the outputs, each with a row for every row of `features`.
+
+        Features that are left off the end count as 0.
+        """
+        first = features @ self.first[: features.shape[1]]
         first += self.group_biases[groups]
         np.maximum(first, 0, out=first)
         second = first @ self.second

@@ -8,7 +8,6 @@ import numpy as np
 from medgist.shared.arrays import Array
 from medgist.shared.vectors import NUMBER, STOP, Vectors
 from medgist.shared.vocabulary import Vocabulary
-from medgist.tasks.index.postings import spans
 
 # The kind of a term is in the lowest bits of its key.
 WORD, TITLE_WORD, PAIR, CONCEPT, TITLE_CONCEPT, FAMILY = range(6)
@@ -39,7 +38,8 @@ def find_terms(vectors: Vectors, vocabulary: Vocabulary) -> tuple[Array, Array]:
     paired = ((places[1:] - places[:-1] == 1) & (word_rows[1:] == word_rows[:-1])).nonzero()[0]
     concepts, concept_rows = vectors.mentions.concepts, vectors.mentions.rows
     concept_keys = keys_of(vocabulary.codes[concepts], CONCEPT)
-    owners, family = _families(concepts, vocabulary)
+    # With its family, a rare concept counts like its relatives.
+    owners, family = two_above(concepts, vocabulary)
     in_title, named_in_title = word_rows == 0, concept_rows == 0
     found = (
         (words, word_rows),
@@ -56,23 +56,13 @@ def broader(concepts: Array, vocabulary: Vocabulary) -> tuple[Array, Array]:
     """Places in `concepts`, and for each a parent or, for a supplementary concept, a mapped heading."""
     is_descriptor = concepts < vocabulary.descriptor_count
     descriptors, others = is_descriptor.nonzero()[0], (~is_descriptor).nonzero()[0]
-    children, parents = parents_of(concepts[descriptors], vocabulary)
-    substances, mapped = mapped_from(concepts[others], vocabulary)
+    children, parents = vocabulary.parents.take(concepts[descriptors])
+    substances, mapped = vocabulary.mapped.take(concepts[others])
     return np.concatenate([descriptors[children], others[substances]]), np.concatenate([parents, mapped])
 
 
-def parents_of(headings: Array, vocabulary: Vocabulary) -> tuple[Array, Array]:
-    owners, positions = spans(vocabulary.parents.starts, headings)
-    return owners, vocabulary.parents.values[positions].astype(np.int32)
-
-
-def mapped_from(supplementary: Array, vocabulary: Vocabulary) -> tuple[Array, Array]:
-    owners, positions = spans(vocabulary.mapped.starts, supplementary)
-    return owners, vocabulary.mapped.values[positions].astype(np.int32)
-
-
-def _families(concepts: Array, vocabulary: Vocabulary) -> tuple[Array, Array]:
-    """What lies one and two levels above each concept, so that a rare one counts like its relatives."""
+def two_above(concepts: Array, vocabulary: Vocabulary) -> tuple[Array, Array]:
+    """As `broader`, and one level further."""
     children, parents = broader(concepts, vocabulary)
-    owners, grandparents = parents_of(parents, vocabulary)
+    owners, grandparents = vocabulary.parents.take(parents)
     return np.concatenate([children, children[owners]]), np.concatenate([parents, grandparents])

@@ -7,7 +7,7 @@ from medgist.tasks.index.cues import Rules
 from medgist.tasks.index.cues.tags import ANIMALS, HUMANS, IMPLIES, PREGNANCY
 from medgist.tasks.index.model import Indexer
 from medgist.tasks.index.records import SOURCES, Candidates
-from medgist.tasks.index.terms import parents_of
+from medgist.tasks.index.terms import two_above
 from medgist.tasks.postprocess.filters import Filter
 
 # Indexers do give a heading beside its child when the article treats both. A score above this says that it does.
@@ -50,11 +50,11 @@ def with_implied(candidates: Candidates, rules: Rules) -> Candidates:
 
 
 def prefer_specific(candidates: Candidates, wanted: Filter, indexer: Indexer) -> Candidates:
-    """Do not recommend a heading beside a child that outscores it. Check tags and places are exempt."""
+    """Do not recommend a heading beside a child or grandchild that outscores it. Check tags and places are exempt."""
     headings, scores = candidates.headings, candidates.scores
     recommended = ((scores >= candidates.cut) & wanted.allowed[headings]).nonzero()[0]
     places = dict(zip(headings[recommended].tolist(), recommended.tolist(), strict=True))
-    children, parents = parents_of(headings[recommended], indexer.vocabulary)
+    children, parents = two_above(headings[recommended], indexer.vocabulary)
     lowered = scores.copy()
     for child, parent in zip(recommended[children].tolist(), parents.tolist(), strict=True):
         if parent in places and not indexer.rules.is_tag[parent] and not indexer.rules.is_place[parent]:

@@ -43,4 +43,4 @@ def rank_journal(
 
 
 def _nothing_to_rank(options: SummaryOptions) -> Ranking:
-    return Ranking(options.ranker, np.zeros(0, np.int32), 0, Scores(np.zeros(0)))
+    return Ranking(options.ranker, np.zeros(0, np.int32), 0, np.zeros(0, bool), Scores(np.zeros(0)))

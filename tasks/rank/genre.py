@@ -8,7 +8,7 @@ _LONGEST_STORY = 120  # sentences
 
 
 def genre_of(article: Article) -> Genre:
-    """Research has a research article's sections, or an abstract and a body, or more length than a news story."""
+    """Research has an abstract, or a research article's sections, or more length than a news story."""
     classes = {section.kind for section in article.sections}
-    has_structure = len(classes & _SCHOLARLY) >= 2 or ("abstract" in classes and len(classes) > 1)
+    has_structure = len(classes & _SCHOLARLY) >= 2 or "abstract" in classes
     return "research" if has_structure or len(article.sentences) > _LONGEST_STORY else "news"

@@ -57,7 +57,8 @@ class Ranking(Struct, frozen=True):
     method: str
     order: Array  # the positions that a summary may hold, best first
     kept: int  # so many at the head of `order` are the abstract, which a policy keeps
-    scores: Scores  # for all of the article's sentences; 0 for those that were not ranked
+    ranked: Array  # for each sentence, whether the ranker saw it
+    scores: Scores  # for each sentence; 0 if it was not ranked
 
 
 def best_first(scores: Array) -> Array:

@@ -44,7 +44,7 @@ class Scope:
         drivers = scores.drivers and Drivers(scores.drivers.names, self._spread(scores.drivers.effects))
         coverage = scores.coverage and replace(scores.coverage, positions=ranked[scores.coverage.positions])
         whole = replace(scores, values=self._spread(scores.values), drivers=drivers, coverage=coverage)
-        return Ranking(self.options.ranker, order.astype(np.int32), kept, whole)
+        return Ranking(self.options.ranker, order.astype(np.int32), kept, self._ranked, whole)
 
     @cached_property
     def _classes(self) -> frozenset[str]:

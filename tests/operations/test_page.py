@@ -145,7 +145,8 @@ def test_markup_stays_text_in_both_views(visit, http):
     # Escaped once, so that the reader takes it for text and hands the page real markup.
     text = MARKUP.replace("<", "&lt;")
     xml = f"""<article><front><article-meta><title-group><article-title>Aspirin {text}</article-title></title-group>
-        </article-meta></front><body><sec><title>Part {text}</title><p>Aspirin {text} eased pain.</p></sec></body></article>"""
+        </article-meta></front>
+        <body><sec><title>Part {text}</title><p>Aspirin {text} eased pain.</p></sec></body></article>"""
     http.post("/v1/jobs", params={"id": MARKUP, "name": MARKUP, "wait": PATIENCE_SECONDS})
     page = visit()
     drop(page, {f"{MARKUP}.xml": xml})

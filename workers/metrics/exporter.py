@@ -12,11 +12,13 @@ from medgist.tasks.pipeline import STAGES
 from medgist.workers.ledger import Ledger, RedisUnavailable
 from medgist.workers.ledger.records import STAGE_BUCKETS, Histogram, Snapshot
 from medgist.workers.ledger.statistics import DURABILITY_UNKNOWN
+from medgist.workers.steps import SPLIT
 
 MEDIA_TYPE = "text/plain; version=0.0.4; charset=utf-8"
 # A series that appears with its first observations hides them from rate(), so each stage is there from the start.
 _UNUSED_STAGES = {
-    stage.name: Histogram(tuple((bound, 0) for bound in (*STAGE_BUCKETS, float("inf"))), 0) for stage in STAGES
+    name: Histogram(tuple((bound, 0) for bound in (*STAGE_BUCKETS, float("inf"))), 0)
+    for name in (SPLIT, *(stage.name for stage in STAGES))
 }
 
 

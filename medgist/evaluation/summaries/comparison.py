@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -83,7 +83,15 @@ def compare(
 def _rankings(examples: Sequence[Example], options: Options, model: SummarizerModel) -> Iterator[Ranking]:
     if options.level == "journal" and options.ranker == "lsa-trm":
         return iter(rank_journal([(each.article, each.vectors) for each in examples], options, model))
-    return (rank(each.article, each.vectors, options, model) for each in examples)
+    return (
+        rank(
+            each.article,
+            each.vectors,
+            replace(options, genre=each.genre) if options.genre == "auto" else options,
+            model,
+        )
+        for each in examples
+    )
 
 
 def _estimates(articles: list[dict[str, float]]) -> dict[str, Estimate]:

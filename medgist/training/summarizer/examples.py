@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from msgspec.structs import replace
@@ -28,13 +27,10 @@ class Example:
 
     article: Article
     vectors: Vectors
+    genre: Genre  # as it was with its abstract
     extracts: tuple[tuple[int, ...], ...]  # as given, or else aligned from the references
     worth: Array  # of each sentence, from 0 to 1
     phrase_counts: Array | None  # without given extracts: how often the first reference uses each of its phrases
-
-    @cached_property
-    def genre(self) -> Genre:
-        return genre_of(self.article)
 
     @property
     def votes(self) -> Array:
@@ -59,6 +55,7 @@ def examples_of(articles: Iterable[Article], vocabulary: Vocabulary, warn: Calla
 
 def example_of(article: Article, vocabulary: Vocabulary) -> Example | None:
     """None if the article has no summary. Without labels, the abstract is taken out of it to be the reference."""
+    genre = genre_of(article)
     extracts = tuple(extract for extract in article.labels.extracts if extract)
     references = tuple(text for text in article.labels.references if text.strip())
     if not extracts and not references and has_body(article):
@@ -72,11 +69,11 @@ def example_of(article: Article, vocabulary: Vocabulary) -> Example | None:
     article = replace(article, labels=replace(article.labels, extracts=extracts, references=references))
     vectors = vectorize(article, vocabulary)
     if extracts:
-        return Example(article, vectors, extracts, _votes(extracts, len(article.sentences)), None)
+        return Example(article, vectors, genre, extracts, _votes(extracts, len(article.sentences)), None)
     alignments = [Alignment(vectors, vectorize(_as_article(text, article), vocabulary)) for text in references]
     aligned = tuple(extract for alignment in alignments if (extract := alignment.extract()))
     phrase_counts = np.minimum(alignments[0].phrase_counts, 255).astype(np.uint8)
-    return Example(article, vectors, aligned, alignments[0].worth(), phrase_counts) if aligned else None
+    return Example(article, vectors, genre, aligned, alignments[0].worth(), phrase_counts) if aligned else None
 
 
 def _votes(extracts: tuple[tuple[int, ...], ...], count: int) -> Array:

@@ -21,6 +21,9 @@ class Rules:
         self.vocabulary = vocabulary
         self.tag = {ui: heading for ui in tags.CHECK_TAGS if (heading := vocabulary.concept(ui)) is not None}
         self.is_tag = self._mask(tags.CHECK_TAGS)
+        self.common_tags = self._mask((tags.HUMANS, tags.ANIMALS, tags.MALE, tags.FEMALE, *tags.AGE_RANGES)).nonzero()[
+            0
+        ]
         self.is_place = vocabulary.under("Z")
         self._is_age = self._mask(tuple(tags.AGE_RANGES))
         self._is_beast = self._mask((tags.ANIMALS, *tags.SPECIES))

@@ -13,7 +13,7 @@ _QUANTITY = re.compile(
 )
 _AGE_BEFORE = re.compile(r"\bage[ds]?\b(?P<between>.*)$")
 _DIRECTLY = re.compile(
-    r"[ ,:=(]*(?:(?:of|was|were|is|between|from|range[ds]?|ranging|over|above|under)[ ,:]+)*[<>≤≥]? ?"
+    r"[ :=(]*(?:(?:of|was|were|is|between|from|range[ds]?|ranging|over|above|under)[ ,:]+)*[<>≤≥]? ?"
 )
 _OTHER_PERIOD = re.compile(r"follow|durat|\bfor\b|after|within|during|period|surviv|histor|every|\bper\b|stay|\bat$")
 _NOT_AN_AGE = re.compile(r"(?:gestational|menstrual|conceptional|bone) age[^,;]*$")
@@ -54,7 +54,8 @@ def _is_age(match: re.Match[str], before: str) -> bool:
     if age is None or _NOT_AN_AGE.search(before):
         return False
     if match["unit"]:
-        return not _OTHER_PERIOD.search(age["between"].rstrip())
+        is_adjective = match.string[match.start("unit") - 1] in "-‐‑"  # "5-year survival"
+        return not is_adjective and not _OTHER_PERIOD.search(age["between"].rstrip())
     return bool(_DIRECTLY.fullmatch(age["between"]))
 
 

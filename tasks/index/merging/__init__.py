@@ -6,7 +6,7 @@ from medgist.shared.article import Article
 from medgist.shared.options import Options
 from medgist.shared.vectors import Vectors
 from medgist.tasks.index.division import OPENING, zones_of
-from medgist.tasks.index.merging import mti
+from medgist.tasks.index.merging import learned, mti
 from medgist.tasks.index.model import Indexer
 from medgist.tasks.index.records import Candidates, Cues, SectionEvidence
 
@@ -15,7 +15,9 @@ def merge(
     article: Article, vectors: Vectors, found: tuple[SectionEvidence, ...], options: Options, indexer: Indexer
 ) -> Candidates:
     cues = scan(article, vectors, found, options, indexer)
-    return mti.merge(found, cues, indexer)
+    if options.indexer == "mti" or indexer.tables is None:
+        return mti.merge(found, cues, indexer)
+    return learned.merge(found, vectors, cues, indexer)
 
 
 def scan(

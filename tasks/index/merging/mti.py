@@ -14,7 +14,6 @@ from medgist.shared.arrays import Array
 from medgist.tasks.index.model import Indexer
 from medgist.tasks.index.postings import locate
 from medgist.tasks.index.records import SOURCES, Candidates, Cues, SectionEvidence, Signal
-from medgist.tasks.index.terms import parents_of
 
 PATH_WEIGHTS = {"concepts": 7, "citations": 2}
 CO_OCCURRENCE, RELATION = 10_000, 5_000
@@ -84,7 +83,7 @@ def _frequencies(headings: Array, indexer: Indexer) -> Array:
 
 def _relations(headings: Array, indexer: Indexer) -> Array:
     related = np.zeros((len(headings), len(headings)))
-    children, parents = parents_of(headings, indexer.vocabulary)
+    children, parents = indexer.vocabulary.parents.take(headings)
     present, parents = locate(headings, parents)
     related[children[present], parents] = related[parents, children[present]] = 1
     return related

@@ -62,7 +62,8 @@ def _position(reading: Reading) -> Named:
         "position in the section": (layout.in_part, layout.in_section, layout.paragraph_in_part),
         "position in the paragraph": (layout.in_paragraph,),
     }
-    for name, group in places.items():
+    for kind, group in places.items():
+        name = kind if reading.reads_layout else "position"
         for place in group:
             yield from ((name, column) for column in (place.fraction, 1 / (1 + place.before), 1 / (1 + place.after)))
 
