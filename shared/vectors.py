@@ -41,9 +41,8 @@ class Mentions(Struct, frozen=True):
 
 
 class Vectors(Struct, frozen=True, dict=True):
-    stems: tuple[str, ...]  # the article's distinct word stems
-    stem_hashes: Array  # uint64 for each stem: `words.stem_hash`, the same in every article and release
-    tokens: Array  # int32 for each word of the text: its place in `stems`
+    stem_hashes: Array  # uint64, sorted, for each distinct stem: `words.stem_hash`, the same in every release
+    tokens: Array  # int32 for each word of the text: its place in `stem_hashes`
     shapes: Array  # uint8 for each token
     row_starts: Array  # int32; the tokens of row r are tokens[row_starts[r]:row_starts[r + 1]]
     mentions: Mentions  # the longest matches

@@ -41,7 +41,7 @@ def pieces_of(word: str) -> list[str]:
 
 
 def _split_prefixes(word: str) -> list[str]:
-    pieces = []
+    pieces: list[str] = []
     start = 0
     while len(pieces) < 4 and (prefix := _PREFIX.match(word, start)):
         pieces.append(prefix[0])

@@ -30,15 +30,14 @@ _WORD = re.compile(r"[^\W_](?:.*[^\W_])?[\u0300-\u036f]*")
 _NUMBER = re.compile(r"[\d.,·]+")
 _HYPHENS = re.compile(r"[‐‑‒–−]")
 _SILENT = "\"'“”‘’)]®™+*⁺⁻"
-_CACHE_BYTES = 35_000_000
-_ENTRY_OVERHEAD = 280  # bytes
+_CACHE_BYTES = 22_000_000
+_ENTRY_OVERHEAD = 170  # bytes
 
 
 @dataclass(frozen=True)
 class Tokens:
     """The tokens of several rows of text, as parallel arrays."""
 
-    stems: tuple[str, ...]
     stem_hashes: Array
     stem_numbers: Array
     shapes: Array
@@ -98,29 +97,25 @@ def is_short_acronym(word: str) -> bool:
     return len(letters) <= SHORT_ACRONYM and letters.isascii() and letters.isalpha() and bool(shape_of(word) & ACRONYM)
 
 
-def _describe(chunk: str) -> tuple[bytes, str]:
-    """The chunk's `_RECORD` and its word's stem."""
+def _record_of(chunk: str) -> bytes:
     before, word, after = split_chunk(chunk)
     if not word:
-        return _PACK(0, 0, 0, 0, 0, False, before, after), ""
+        return _PACK(0, 0, 0, 0, 0, False, before, after)
     shape = shape_of(word)
     word_stem = word if shape == NUMBER else stem(word)
     key, scale = key_of(pieces_of(word))
     acronym, is_short = (acronym_key(word), is_short_acronym(word)) if shape & ACRONYM else (0, False)
-    return _PACK(text_hash(word_stem), key, scale, acronym, shape, is_short, before, after), word_stem
+    return _PACK(text_hash(word_stem), key, scale, acronym, shape, is_short, before, after)
 
 
 class _Records(dict[str, bytes]):
     """A cache whose hit is a plain dictionary look-up, since there is one for every word of every text."""
 
     def __init__(self) -> None:
-        self.stems: dict[int, str] = {}  # by their hashes
         self.size = 0
 
     def __missing__(self, chunk: str) -> bytes:
-        record, word_stem = _describe(chunk)
-        self.stems[int.from_bytes(record[:8], "little")] = word_stem
-        self[chunk] = record
+        record = self[chunk] = _record_of(chunk)
         self.size += len(chunk) + _ENTRY_OVERHEAD
         return record
 
@@ -157,7 +152,6 @@ def read_tokens(rows: Sequence[str]) -> Tokens:
 
     stem_hashes, stem_numbers = np.unique(records["stem_hash"][places], return_inverse=True)
     return Tokens(
-        stems=tuple(map(cache.stems.__getitem__, stem_hashes.tolist())),
         stem_hashes=stem_hashes,
         stem_numbers=stem_numbers.astype(np.int32),
         shapes=records["shape"][places],

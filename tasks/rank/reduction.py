@@ -37,7 +37,7 @@ def reduce_rows(matrix: Counts, dimensions: int) -> Array:
 def _kept_dimensions(squares: Array, wanted: int) -> int:
     """Never cut between equal singular values: which of their vectors came first would be an accident."""
     tolerance = _TOLERANCE * squares[0]
-    rank = np.count_nonzero(squares > tolerance)
+    rank = int(np.count_nonzero(squares > tolerance))
     cuts = np.flatnonzero(-np.diff(np.append(squares[:rank], 0)) > tolerance) + 1
     allowed = cuts[cuts <= min(wanted, rank - 1)]
     return int(allowed[-1] if len(allowed) else cuts[0])

@@ -20,9 +20,7 @@ def vectorize(article: Article, vocabulary: Vocabulary) -> Vectors:
     abstract = list(takewhile(lambda section: section.kind == "abstract", article.sections))
     opening_rows = 1 + sum(len(section.sentences) for section in abstract or article.sections[:1])
     mentions, nested = find_concepts(rows, tokens, opening_rows, vocabulary)
-    return Vectors(
-        tokens.stems, tokens.stem_hashes, tokens.stem_numbers, tokens.shapes, tokens.row_starts, mentions, nested
-    )
+    return Vectors(tokens.stem_hashes, tokens.stem_numbers, tokens.shapes, tokens.row_starts, mentions, nested)
 
 
 def _without_shouting(rows: list[str]) -> list[str]:

@@ -66,7 +66,8 @@ class Counts:
 def word_counts(vectors: Vectors) -> Counts:
     """How often each row holds each stem, function words aside."""
     content = (vectors.shapes & STOP) == 0
-    return Counts.tally(vectors.token_rows[content], vectors.tokens[content], vectors.row_count, len(vectors.stems))
+    rows, stems = vectors.token_rows[content], vectors.tokens[content]
+    return Counts.tally(rows, stems, vectors.row_count, len(vectors.stem_hashes))
 
 
 def sum_by(groups: Array, values: Array, count: int) -> Array:

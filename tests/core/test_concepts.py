@@ -147,7 +147,7 @@ def test_tokens_and_their_shapes(vocabulary):
     text = "The fMRI scans (n = 12) were anti-tumour."
     vectors = vectorize(article_of(text), vocabulary)
     assert tokenize(text) == ["The", "fMRI", "scans", "n", "12", "were", "anti", "tumour"]
-    assert [vectors.stems[token] for token in vectors.tokens][2::5] == ["scan", "tumor"]
+    assert vectors.stem_hashes[vectors.tokens][2::5].tolist() == [stem_hash("scan"), stem_hash("tumor")]
     assert (vectors.shapes & (STOP | NUMBER | ACRONYM)).tolist() == [STOP, ACRONYM, 0, 0, NUMBER, STOP, 0, 0]
 
 

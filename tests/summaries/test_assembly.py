@@ -2,13 +2,13 @@
 
 import numpy as np
 import pytest
-from support.summaries import article_of, filler, summary_of
 
 from medgist.shared.errors import MedgistError
 from medgist.shared.options import Options
 from medgist.tasks.assemble import select
 from medgist.tasks.rank.ranking import Coverage, Ranking, Scores
 from medgist.tasks.vectorize import vectorize
+from support.summaries import article_of, filler, summary_of
 
 PAPER = article_of(
     ("introduction", filler(1, 4)),

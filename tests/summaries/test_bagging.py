@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 from sklearn.tree import DecisionTreeClassifier
-from support.summaries import article_of, summary_of
 
 from medgist.tasks.rank.bagging import MODERATE, UNWORTHY, WORTHY, ranking_rule
 from medgist.tasks.rank.ranking import best_first
 from medgist.training.summarizer.bagging import Labelled, best_bag_size, fit_forest, forest_of
+from support.summaries import article_of, summary_of
 
 
 def test_both_extracts_make_worthy_and_one_moderate():

@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 from click.testing import CliRunner
 from lxml import html
-from support.summaries import article_of, story
 
 from medgist.cli.summarizer import evaluate, tune
 from medgist.evaluation.bootstrap import bootstrap
@@ -17,6 +16,7 @@ from medgist.shared.errors import MedgistError
 from medgist.shared.options import Options
 from medgist.tasks.rank import RANKERS, rank
 from medgist.training.summarizer.examples import example_of
+from support.summaries import article_of, story
 
 
 @pytest.fixture

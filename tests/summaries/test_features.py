@@ -4,15 +4,15 @@ import math
 
 import numpy as np
 import pytest
-from support.summaries import article_of
 
-from medgist.shared.words import stem, stem_hash
+from medgist.shared.words import stem_hash
 from medgist.tasks.assemble.similarity import Similarity
 from medgist.tasks.rank.lexicon import Lexicon
 from medgist.tasks.vectorize import vectorize
 from medgist.tasks.vectorize.counts import word_counts
 from medgist.tasks.vectorize.features import PAPER_FEATURES, paper_features
 from medgist.training.summarizer.lexicons import fit_idf
+from support.summaries import article_of
 
 SENTENCES = [
     "Aspirin beat the XYZq blob, the blob.",
@@ -24,8 +24,8 @@ IDF = {"aspirin": 2, "blob": 1, "asthma": 3, "odd": 0.25}  # and 0.5 for every o
 
 
 def idf_of(vectors, known):
-    by_stem = {stem(word): value for word, value in known.items()}
-    return np.array([by_stem.get(each, 0.5) for each in vectors.stems])
+    by_stem = {stem_hash(word): value for word, value in known.items()}
+    return np.array([by_stem.get(each, 0.5) for each in vectors.stem_hashes.tolist()])
 
 
 @pytest.mark.parametrize(

@@ -2,11 +2,11 @@ import io
 import json
 
 from lxml import html
-from support.summaries import filler
 
 import medgist
 from medgist.output.html import write
 from medgist.shared.errors import MedgistError
+from support.summaries import filler
 
 MARKUP = '<script>alert("x")</script> & "quotes"'
 

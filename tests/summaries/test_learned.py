@@ -4,7 +4,6 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from support.summaries import article_of, filler
 
 import medgist
 from medgist.shared.options import Options
@@ -14,6 +13,7 @@ from medgist.tasks.rank.learned.dependence import dependence_of
 from medgist.tasks.rank.learned.network import Network
 from medgist.tasks.rank.learned.reading import Reading
 from medgist.tasks.vectorize import vectorize
+from support.summaries import article_of, filler
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
@@ -54,7 +54,8 @@ def test_genre(sections, genre):
 def test_sentences_that_need_their_context_are_known(vocabulary, text, stands_alone):
     article = article_of([text])
     vectors = vectorize(article, vocabulary)
-    assert (dependence_of(Reading(article, vectors, np.ones(len(vectors.stems)), True))[0] == 0) == stands_alone
+    reading = Reading(article, vectors, np.ones(len(vectors.stem_hashes)), True)
+    assert (dependence_of(reading)[0] == 0) == stands_alone
 
 
 def test_slopes_account_for_a_networks_output():

@@ -7,13 +7,13 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
-from support.summaries import article_of, counts_of, filler, summary_of
 
 from medgist.shared.options import Options
 from medgist.tasks.rank import rank, rank_journal, reduction
 from medgist.tasks.rank.lsa_trm import bushiness, entropy_weights, gong_liu, link_counts, top_rows
 from medgist.tasks.rank.reduction import reduce_rows
 from medgist.tasks.vectorize import vectorize
+from support.summaries import article_of, counts_of, filler, summary_of
 
 # Cosines: 0.6 between the first two, 0.8 between the second and the third, else 0.
 POINTS = np.array([[2.0, 0], [3, 4], [0, 1], [0, 0]])

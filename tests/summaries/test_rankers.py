@@ -6,7 +6,6 @@ from typing import get_args
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support.summaries import article_of, filler, summary_of
 
 from medgist.shared import codec
 from medgist.shared.options import Options
@@ -14,6 +13,7 @@ from medgist.shared.options.summary import Method
 from medgist.tasks.assemble import assemble
 from medgist.tasks.rank import RANKERS, Ranking, rank
 from medgist.tasks.vectorize import vectorize
+from support.summaries import article_of, filler, summary_of
 
 pytestmark = pytest.mark.filterwarnings("error")
 

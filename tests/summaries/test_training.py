@@ -3,7 +3,6 @@ import json
 import msgspec
 import numpy as np
 import pytest
-from support.summaries import article_of, filler, story, story_with_reference
 
 from medgist.shared import codec
 from medgist.shared.article import Labels
@@ -17,6 +16,7 @@ from medgist.tasks.vectorize import vectorize
 from medgist.training.summarizer import fit_summarizer
 from medgist.training.summarizer.examples import example_of, examples_of
 from medgist.training.summarizer.networks import Recipe, fit_network
+from support.summaries import article_of, filler, story, story_with_reference
 
 BODY = ["The trial enrolled 90 adults.", "Aspirin lowered fever in a day.", "Nobody fell ill.", "Costs were small."]
 

@@ -63,7 +63,8 @@ def outline(found):
 
 def jats(body="", front="", back="", doctype=""):
     title = "<title-group><article-title>Tea and sleep</article-title></title-group>"
-    return f"{doctype}<article><front><article-meta>{title}{front}</article-meta></front><body>{body}</body>{back}</article>"
+    meta = f"<front><article-meta>{title}{front}</article-meta></front>"
+    return f"{doctype}<article>{meta}<body>{body}</body>{back}</article>"
 
 
 def pubmed_record(pmid, abstract="Tea helped.", more=""):

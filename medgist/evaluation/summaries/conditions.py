@@ -47,10 +47,10 @@ class Condition:
 
 def given_condition(options: Options, first_reference: bool) -> Condition:
     limits = (
-        options.sentences and f"{options.sentences} sentences",
-        options.ratio is not None and f"{options.ratio * 100:g}% of the sentences",
-        options.min_sentences and f"at least {options.min_sentences}",
-        options.words and f"{options.words} words at most",
+        f"{options.sentences} sentences" if options.sentences else "",
+        f"{options.ratio * 100:g}% of the sentences" if options.ratio is not None else "",
+        f"at least {options.min_sentences}" if options.min_sentences else "",
+        f"{options.words} words at most" if options.words else "",
     )
     title = ", ".join(filter(None, limits)) or f"{DEFAULT_RATIO:.0%} of the sentences, {DEFAULT_WORDS} words at most"
     return Condition(title, options, first_reference=first_reference)

@@ -49,7 +49,7 @@ class Regression:
         inverse = np.linalg.inv(self._features.T @ self._features + np.diag(penalties[width:]))
         diagonal = used @ self._phrases.power(2) + penalties[:width]
         solution, _ = cg(
-            _operator(len(penalties), lambda weights: back(sum(self.parts(weights))) + penalties * weights),
+            _operator(len(penalties), lambda weights: back(np.add(*self.parts(weights))) + penalties * weights),
             back(self._targets),
             M=_operator(len(penalties), lambda rest: np.append(rest[:width] / diagonal, inverse @ rest[width:])),
             rtol=1e-4,

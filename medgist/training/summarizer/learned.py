@@ -73,7 +73,7 @@ def _fit_phrase_model(readings: Sequence[Reading], scores: Sequence[Array], uses
     habits = PhraseHabits([reading.phrases for reading in readings], uses)
     numbers = np.arange(len(readings))
     unseen = [habits.lexicon(numbers[numbers % _HABIT_FOLDS != fold]) for fold in range(_HABIT_FOLDS)]
-    candidates = [candidates_of(readings[n], scores[n], unseen[n % _HABIT_FOLDS]) for n in numbers]
+    candidates = [candidates_of(readings[n], scores[n], unseen[n % _HABIT_FOLDS]) for n in range(len(readings))]
 
     inputs = [word_features(readings[n], each.words, each.usage) for n, each in enumerate(candidates)]
     counts = np.concatenate([uses[n][each.words] for n, each in enumerate(candidates)])

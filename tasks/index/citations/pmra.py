@@ -20,7 +20,7 @@ def count_terms(vectors: Vectors, rows: Array | None = None) -> tuple[Array, Arr
     weights = np.ones(vectors.row_count) if rows is None else np.bincount(rows, minlength=vectors.row_count)
     weights[0] *= 2
     token_weights = weights[vectors.token_rows] * ((vectors.shapes & (STOP | NUMBER)) == 0)
-    counts = np.bincount(vectors.tokens, token_weights, len(vectors.stems))
+    counts = np.bincount(vectors.tokens, token_weights, len(vectors.stem_hashes))
     present = np.flatnonzero(counts)
     return vectors.stem_hashes[present], counts[present].astype(np.int32)
 

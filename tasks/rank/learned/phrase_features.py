@@ -67,10 +67,8 @@ def word_features(reading: Reading, words: Array, usage: Array) -> Array:
     """`words` by features. They are the first of the phrases that `usage` describes."""
     vectors = reading.vectors
     kinds = [(vectors.shapes & shape) > 0 for shape in (STOP, NUMBER, ACRONYM, CAPITALIZED)]
-    totals, *counts = (
-        np.bincount(vectors.tokens[chosen], minlength=len(vectors.stems))[words]
-        for chosen in (slice(None), *kinds, vectors.mentions.ends - 1)
-    )
+    uses = [vectors.tokens, *(vectors.tokens[chosen] for chosen in (*kinds, vectors.mentions.ends - 1))]
+    totals, *counts = (np.bincount(each, minlength=len(vectors.stem_hashes))[words] for each in uses)
     own = [*(count / totals for count in counts), reading.idf[words], np.log1p(reading.heading_counts[words])]
     return np.concatenate((usage[:, : len(words)], np.array(own, np.float32))).T
 

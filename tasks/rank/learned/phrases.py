@@ -38,7 +38,7 @@ class Phrases:
 
 
 def phrases_of(vectors: Vectors) -> Phrases:
-    tokens, start = vectors.tokens.astype(np.int64), len(vectors.stems)
+    tokens, start = vectors.tokens.astype(np.int64), len(vectors.stem_hashes)
     before = np.roll(tokens, 1)
     before[vectors.row_starts[:-1][vectors.row_lengths > 0]] = start
     pairs, pair_numbers = np.unique(before * (start + 1) + tokens, return_inverse=True)

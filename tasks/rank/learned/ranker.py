@@ -44,8 +44,8 @@ class LearnedRanker(Struct, frozen=True):
                 effects = Features(both.names, both.values / 2)
         dependence = dependence_of(reading)
         penalty = _DEPENDENCE_WEIGHT * dependence
-        coverage = self.phrase_model and self.phrase_model.coverage(reading, worth, dependence)
-        return Scores(worth - penalty, effects and _drivers(effects, penalty), REDUNDANCY, coverage)
+        coverage = self.phrase_model.coverage(reading, worth, dependence) if self.phrase_model else None
+        return Scores(worth - penalty, _drivers(effects, penalty) if effects else None, REDUNDANCY, coverage)
 
 
 def _drivers(effects: Features, penalty: Array) -> Drivers:
