@@ -71,8 +71,12 @@ class FieldSpec:
         return fits and (self.least is None or number >= self.least) and (self.most is None or number <= self.most)
 
 
-@cache
 def specs_of(record: type) -> dict[str, FieldSpec]:
+    return _specs_of(record)  # mypy does not take a dataclass for a cache's key, though any `type` will do
+
+
+@cache
+def _specs_of(record: type) -> dict[str, FieldSpec]:
     hints = get_type_hints(record)
     return {
         item.name: FieldSpec(item.name, *_kind_of(hints[item.name]), item.default, **item.metadata)

@@ -4,19 +4,14 @@ from pathlib import Path
 
 from medgist.shared.errors import MedgistError
 from medgist.shared.vocabulary import Vocabulary, code_of
+from medgist.tasks.lists import read_lines
 
 
 def read_block_list(path: Path, vocabulary: Vocabulary) -> frozenset[int]:
     """One MeSH identifier, name or entry term a line. A line that begins with # is a comment."""
-    try:
-        lines = path.read_text(encoding="utf-8-sig").splitlines()
-    except (OSError, UnicodeError) as error:
-        cause = error.strerror if isinstance(error, OSError) else "it is not UTF-8"
-        remedy = "name a text file with one MeSH identifier or name a line"
-        raise MedgistError("bad-request", f"cannot read the block list {path}: {cause}; {remedy}") from error
     return frozenset(
         concept
-        for number, line in enumerate(lines, 1)
+        for number, line in enumerate(read_lines(path), 1)
         if line.strip() and not line.lstrip().startswith("#")
         for concept in find_blocked(line, vocabulary, f"{path}, line {number}")
     )

@@ -22,7 +22,7 @@ NEW_LEVELS = 4  # how deep a subtree of new headings may be
 class Indexer:
     vocabulary: Vocabulary
     tables: PathTables
-    ranker: Ranker | None = None  # None only while the ranker is being trained
+    ranker: Ranker = field(default_factory=Ranker.untrained)
     house: HouseStyle = field(default_factory=HouseStyle.none)
     citations: CitationIndex | None = None
     blocked: frozenset[int] = frozenset()  # concepts
@@ -32,8 +32,6 @@ class Indexer:
         self.rules = Rules(vocabulary)
         # Publication types are descriptors too, but they say what an article is, not what it is about.
         self.is_heading = ~vocabulary.under("V")
-        if self.tables is None:
-            return
         self.heading_of = np.append(vocabulary.concepts_of(self.tables.codes), np.int32(-1))  # by row; -1 if withdrawn
         self.row_of = np.full(vocabulary.descriptor_count, len(self.tables.codes), np.int32)
         current = (self.heading_of >= 0).nonzero()[0]
@@ -45,8 +43,6 @@ class Indexer:
     def open(cls, folder: Path, vocabulary: Vocabulary, citations: Path | None, block_list: Path | None) -> Self:
         index = CitationIndex.open(citations) if citations else None
         blocked = read_block_list(block_list, vocabulary) if block_list else frozenset()
-        if not folder.exists() and folder.parent.name == "bundled":
-            return cls(vocabulary, None, None, HouseStyle.none(), index, blocked)
         tables = read_tables(folder)
         indexer = cls(vocabulary, tables.paths, tables.ranker, tables.house, index, blocked)
         _ = indexer.trained_vectors  # made before a worker forks, so that its children share it

@@ -104,6 +104,13 @@ class Ranker:
     second_with_citations: Network
     cuts: Array  # the least score to recommend, and the least to list
 
+    @staticmethod
+    def untrained() -> "Ranker":
+        """For the indexer that describes the ranker's own training cases."""
+        nothing = np.zeros(0, np.float32)
+        network = Network(*[nothing] * len(fields(Network)))
+        return Ranker(network, network, network, nothing)
+
 
 @dataclass(frozen=True)
 class HouseStyle:

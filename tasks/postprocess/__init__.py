@@ -1,5 +1,7 @@
 """From ranked candidates to the headings that are shown: rules, the user's filters, major topics and evidence."""
 
+from collections.abc import Iterator
+
 import numpy as np
 from msgspec import Struct
 
@@ -44,19 +46,20 @@ def postprocess(
     chosen = candidates.headings[listed]
     vocabulary = indexer.vocabulary
     headings = tuple(
-        Heading(vocabulary.ui(heading), vocabulary.name(heading), score, _kind(heading, indexer), *flags, ids)
-        for heading, score, *flags, ids in zip(
-            chosen.tolist(),
+        map(
+            Heading,
+            map(vocabulary.ui, chosen.tolist()),
+            map(vocabulary.name, chosen.tolist()),
             scores[listed].tolist(),
+            [_kind(heading, indexer) for heading in chosen.tolist()],
             major.tolist(),
             recommended.tolist(),
             [_PATHS[bits] for bits in candidates.sources[listed].tolist()],
             evidence.for_headings(chosen),
-            strict=True,
         )
     )
     substances = find_substances(vectors, candidates, evidence, wanted, vocabulary)
-    return Indexing(headings, substances, _warnings(article, options))
+    return Indexing(headings, substances, tuple(_warnings(article, candidates, options)))
 
 
 def _listed(candidates: Candidates, scores: Array, wanted: Filter, options: Options) -> Array:
@@ -83,7 +86,8 @@ def _kind(heading: int, indexer: Indexer) -> HeadingKind:
     return "geographic" if indexer.rules.is_place[heading] else "heading"
 
 
-def _warnings(article: Article, options: Options) -> tuple[Notice, ...]:
+def _warnings(article: Article, candidates: Candidates, options: Options) -> Iterator[Notice]:
     if options.index_text == "abstract" and article.sections and "abstract" not in article.sentence_classes:
-        return (Notice("no-abstract", "The article has no abstract, so its first sentences were indexed instead."),)
-    return ()
+        yield Notice("no-abstract", "The article has no abstract, so its first sentences were indexed instead.")
+    if not len(candidates.headings):
+        yield Notice("no-headings", "The indexer knows no word of this text. It reads English biomedical text.")

@@ -51,7 +51,7 @@ class Evidence:
         narrower = (*self._above(mentions.concepts, mentions.rows), NARROWER)
         best |= self._best(headings[~by_rule], [*direct, narrower], _RANK_OF_ZONE[0])
         lacking = np.array([heading for heading in headings[~by_rule].tolist() if heading not in best], np.int32)
-        if len(lacking) and self._indexer.tables is not None:
+        if len(lacking):
             best |= self._best(lacking, [self._scattered(lacking), self._associated()], _RANK_OF_ZONE[0])
         rows = self._article.rows
         return [tuple(rows[row].id for row in best.get(heading, ())) for heading in headings.tolist()]

@@ -17,7 +17,7 @@ from support.indexing import TRIAL, TRIAL_ABSTRACT, TRIAL_TITLE, article_of, by_
 both_indexers = pytest.mark.parametrize("name", ["learned", "mti"])
 
 
-def parts_of(article, indexer, **options):
+def parts_of(article, indexer, /, **options):
     parts = divide(article, vectorize(article, indexer.vocabulary), None, Options.parse(options), indexer)
     return {part.zone: part.rows.tolist() for part in codec.decode(codec.encode(parts), tuple[SubDocument, ...])}
 
@@ -125,8 +125,9 @@ def test_subtrees_are_kept_or_dropped(indexer, vocabulary):
     assert not any(number[0] == "D" for numbers in trees(drop_trees="D") for number in numbers)
 
 
-def test_blocked_headings_make_room_for_others(indexer, vocabulary, tmp_path):
-    (tmp_path / "list").write_text("# ours\n\nhumans\nD008687\nD999999\n", encoding="utf-8-sig")
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_blocked_headings_make_room_for_others(encoding, vocabulary, tmp_path):
+    (tmp_path / "list").write_text("# Zoë's\r\n\nhumans\nD008687\nD999999\n", encoding=encoding)
     listed = Indexer.open(BUNDLED / "indexer", vocabulary, None, tmp_path / "list")
     found = by_name(TRIAL, listed, block="Diabetes Mellitus, Type 2", threshold=0)
     assert not {"Humans", "Metformin", "Diabetes Mellitus, Type 2"} & set(found)
@@ -147,7 +148,7 @@ def test_a_wrong_filter_is_refused(options, message, indexer):
 
 
 def test_a_wrong_block_list_is_refused_by_line(vocabulary, tmp_path):
-    with pytest.raises(MedgistError, match="cannot read the block list"):
+    with pytest.raises(MedgistError, match=r"cannot read .*list: No such file"):
         Indexer.open(BUNDLED / "indexer", vocabulary, None, tmp_path / "list")
     (tmp_path / "list").write_text("Humans\nqwfp\n")
     with pytest.raises(MedgistError, match="line 2: 'qwfp' is not in MeSH"):

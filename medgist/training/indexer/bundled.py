@@ -1,7 +1,6 @@
-"""Rebuild the bundled indexer: `python -m medgist.training.indexer.bundled DATA OUT`.
+"""Train the bundled indexer: `python -m medgist.training.indexer.bundled DATA OUT`.
 
-DATA holds `medline/citations-*.jsonl.gz` and `fulltext/train-*.jsonl.gz`. The citations come from fourteen public
-collections, most of them old or narrow, so each source has its weight, and only the broad ones teach the ranker.
+It is `medgist train indexer --from-scratch`, but for the roles that it gives to the public corpus's skewed sources.
 """
 
 import gzip
@@ -11,61 +10,48 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from medgist.shared.article import Article
-from medgist.shared.settings import Limits
-from medgist.shared.store import BUNDLED
-from medgist.shared.vocabulary import Vocabulary
-from medgist.tasks.index.tables import write_tables
+from medgist.shared.settings import Limits, ModelSettings
+from medgist.shared.store import check_target
+from medgist.tasks.index.tables import FORMAT, write_tables
+from medgist.tasks.resources import Resources
 from medgist.training.corpus import read_corpus
 from medgist.training.indexer.examples import Role, examples_of
 from medgist.training.indexer.scratch import learn_tables
 
-BROAD = Role()
-OLD = Role(weight=0.45, source=1, ranks=False)
-FULL_TEXT = Role(weight=0.9)
+# The full texts come last, and so replace the citations of the same articles.
+FILES = (
+    "medline/citations-01.jsonl.gz",
+    "medline/citations-02.jsonl.gz",
+    "fulltext/train-00.jsonl.gz",
+    "fulltext/train-01.jsonl.gz",
+)
 ROLES = {
-    "synergy-cohen": Role(weight=0.35, source=2, ranks=False),
-    "synergy-openalex": Role(weight=0.45, source=3, ranks=False),
-    "radiosurgery": Role(weight=0.2, source=4, ranks=False),
-    "narchd": Role(weight=0.5, source=5, ranks=False),
-    "ortho": Role(weight=0.4, source=6, ranks=False),
-    "gwascat": Role(weight=0.5, source=7, ranks=False),
-    "europepmc": Role(weight=0.8, ranks=False),
-    "pubmed-parser": Role(ranks=False),
+    "pubmed-parser": Role(0.5, source=1, ranks=False),  # the 1970s, when indexers had half of today's headings
+    "synergy-cohen": Role(0.35, source=2, ranks=False),  # trials of 13 drug classes
+    "synergy-openalex": Role(0.4, source=3, ranks=False),  # 9 systematic reviews
+    "radiosurgery": Role(0.25, source=4, ranks=False),
+    "narchd": Role(0.6, source=5, ranks=False),
+    "ortho": Role(0.6, source=6, ranks=False),
+    "gwascat": Role(0.6, source=7, ranks=False),
 }
-LAST_OLD_YEAR = 1985
 
 
-def articles_in(data: Path) -> Iterator[tuple[Article, Role]]:
-    for path in sorted(data.glob("medline/citations-*.jsonl.gz")):
-        with gzip.open(path, "rb") as lines:
-            roles = {record["id"]: _role(record) for record in map(json.loads, lines)}
-        yield from ((article, roles[article.id]) for article in read_corpus([path], Limits()))
-    yield from (
-        (article, FULL_TEXT) for article in read_corpus(sorted(data.glob("fulltext/train-*.jsonl.gz")), Limits())
-    )
-
-
-def _role(record: dict) -> Role:
-    role = ROLES.get(record["source"], BROAD)
-    return OLD if role.source == 0 and (record["year"] or sys.maxsize) <= LAST_OLD_YEAR else role
+def articles_with_roles(data: Path) -> Iterator[tuple[Article, Role]]:
+    for name in FILES:
+        with gzip.open(data / name) as lines:
+            sources = {record["id"]: record.get("source", "") for record in map(json.loads, lines)}
+        for article in read_corpus([data / name], Limits()):
+            yield article, ROLES.get(sources[article.id], Role())
 
 
 def main(data: Path, out: Path) -> None:
-    vocabulary = Vocabulary.open(BUNDLED / "vocabulary")
-    examples = examples_of(articles_in(data), vocabulary)
-    if not examples:
-        sys.exit(f"{data} holds no medline/citations-*.jsonl.gz; name the folder of the training data")
-    details = {
-        "data": "MEDLINE citations and PubMed Central full texts, courtesy of the U.S. National Library of Medicine",
-        "articles": len(examples),
-        "full_texts": sum(example.has_body for example in examples),
-        "mesh": vocabulary.edition,
-        "command": "python -m medgist.training.indexer.bundled ../shared/data shared/bundled/indexer",
-    }
-    write_tables(out, learn_tables(examples, vocabulary, lambda step: print(step, file=sys.stderr)), details)
+    check_target(out, FORMAT)
+    vocabulary = Resources(ModelSettings(), Limits()).vocabulary
+    examples = examples_of(articles_with_roles(data), vocabulary)
+    tables = learn_tables(examples, vocabulary, lambda step: print(step, file=sys.stderr))
+    details = {"articles": len(examples), "mesh": vocabulary.edition, "data": FILES, "command": "make indexer"}
+    write_tables(out, tables, details)
 
 
 if __name__ == "__main__":
-    if len(sys.argv) != 3:
-        sys.exit(__doc__)
     main(*map(Path, sys.argv[1:]))

@@ -59,9 +59,10 @@ def views_of(example: Example, number: int, indexer: Indexer) -> Iterator[Case]:
         return
     yield case_of(example, indexer, Options(), "abstract", weight)
     if article.title and article.sections:
-        shorter = {"title": (TITLE_ONLY_EVERY, {"sections": ()}), "no title": (UNTITLED_EVERY, {"title": ""})}
-        for view, (every, changes) in shorter.items():
+        for view, every, cut in (
+            ("title", TITLE_ONLY_EVERY, structs.replace(article, sections=())),
+            ("no title", UNTITLED_EVERY, structs.replace(article, title="")),
+        ):
             if number % every == 0:
-                cut = structs.replace(article, **changes)
                 cut_example = replace(example, article=cut, vectors=vectorize(cut, indexer.vocabulary))
                 yield case_of(cut_example, indexer, Options(), view, weight)

@@ -58,7 +58,7 @@ def examples_of(articles: Iterable[tuple[Article, Role]], vocabulary: Vocabulary
 
 
 def _labels(article: Article, vocabulary: Vocabulary) -> dict[int, int]:
-    labels = {}
+    labels: dict[int, int] = {}
     for known in article.labels.mesh:
         concept = vocabulary.concept(known.ui) if known.ui else vocabulary.find(known.name)
         if concept is not None and concept < vocabulary.descriptor_count:

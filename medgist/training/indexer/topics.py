@@ -52,7 +52,7 @@ def train_topics(examples: Sequence[Example], names: Names, vocabulary: Vocabula
     known = choose_terms([example.parts[0] for example in examples], TERMS)
     owners = np.arange(len(examples)).repeat([len(example.parts) for example in examples])
     parts = [part for example in examples for part in example.parts]
-    texts = term_matrix(parts, [examples[owner].role.source for owner in owners], known)
+    texts = term_matrix(parts, [examples[owner].role.source for owner in owners.tolist()], known)
     labels = label_matrix(examples, vocabulary)
     shares = np.array([1 if part.zone == "opening" else BODY_WEIGHT for part in parts], np.float32)
     targets = sparse.csr_array(labels[owners] * (weights_of(examples)[owners] * shares)[:, None])

@@ -3,7 +3,7 @@
 import shutil
 from array import array
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
@@ -34,7 +34,7 @@ def compile_vocabulary(
     records: Iterable[Record],
     folder: Path,
     edition: str,
-    provenance: dict[str, object],
+    provenance: Mapping[str, object],
     advance: Callable[[], object] = lambda: None,
 ) -> None:
     ordered = _merged(records)
@@ -48,7 +48,7 @@ def compile_vocabulary(
     mapped = [[numbers[ui] for ui in dict.fromkeys(record.mapped_to) if ui in numbers] for record in ordered]
     table = _with_terms(TermTable.empty(), _terms_by_precedence(ordered), _misleading_keys(), advance)
     table = _with_terms(table, _everyday_terms(descriptors), set())
-    arrays = {
+    arrays: dict[str, Array] = {
         "codes": np.array([code_of(record.ui) for record in ordered], np.uint32),
         "name_keys": np.array([names[record.name] for record in ordered], np.uint32),
         "depths": np.array([_depth(record) for record in descriptors], np.uint8),

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from medgist.shared.errors import MedgistError
 from medgist.shared.vocabulary import Vocabulary
 from medgist.shared.words import tokenize
+from medgist.tasks.lists import read_lines
 
 _HEADERS = ("term", "synonym")
 
@@ -18,13 +19,8 @@ class Synonym(NamedTuple):
 
 
 def read_synonyms(path: Path) -> list[Synonym]:
-    content = path.read_bytes()
-    try:
-        text = content.decode("utf-16" if content[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
-    except UnicodeDecodeError:
-        text = content.decode("cp1252", errors="replace")
-    synonyms = []
-    for number, line in enumerate(text.splitlines(), 1):
+    synonyms: list[Synonym] = []
+    for number, line in enumerate(read_lines(path), 1):
         separator = next((each for each in "\t;" if each in line), ",")
         cells = [cell.strip() for cell in next(csv.reader([line], delimiter=separator), []) if cell.strip()]
         if not cells or line.startswith("#") or (not synonyms and cells[0].lower() in _HEADERS):

@@ -15,7 +15,7 @@ def merge(
     article: Article, vectors: Vectors, found: tuple[SectionEvidence, ...], options: Options, indexer: Indexer
 ) -> Candidates:
     cues = scan(article, vectors, found, options, indexer)
-    if options.indexer == "mti" or indexer.tables is None:
+    if options.indexer == "mti":
         return mti.merge(found, cues, indexer)
     return learned.merge(found, vectors, cues, indexer)
 

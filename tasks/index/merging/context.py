@@ -40,10 +40,9 @@ def context_features(sheet: Sheet, log_odds: Array, vectors: Array, indexer: Ind
     name_within = _overlap(owners, names.words[positions], names.shares[positions], len(sheet))
     similar = np.maximum(vectors @ vectors.T, 0)
     np.fill_diagonal(similar, 0)
-    relations = np.array(
-        [follows, follows.T, has_parent, has_parent.T, has_grandparent, has_grandparent.T, siblings]
-        + [name_within, name_within.T, similar, similar**3, np.tril(similar**3)]
-    )
+    in_tree = [has_parent, has_parent.T, has_grandparent, has_grandparent.T, siblings]
+    alike = [name_within, name_within.T, similar, similar**3, np.tril(similar**3)]
+    relations = np.array([follows, follows.T, *in_tree, *alike])
     weighted = relations * chances
     by_heading = dict(zip(sheet.headings.tolist(), chances.tolist(), strict=True))
     columns = [

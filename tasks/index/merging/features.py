@@ -218,7 +218,8 @@ def _signal(part: SectionEvidence, path: str, name: str = "score") -> Signal:
 
 def _summed(parts: list[SectionEvidence], path: str, *names: str) -> Signal:
     signals = [_signal(part, path, name) for part in parts for name in names]
-    return Signal.reduced(*map(np.concatenate, zip(*((each.headings, each.values) for each in signals), strict=True)))
+    headings = np.concatenate([each.headings for each in signals])
+    return Signal.reduced(headings, np.concatenate([each.values for each in signals]))
 
 
 def _topic(part: SectionEvidence) -> Array:

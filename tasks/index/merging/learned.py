@@ -65,5 +65,7 @@ def merge(found: tuple[SectionEvidence, ...], vectors: Vectors, cues: Cues, inde
         added = (0, len(headings) - len(sheet))
         major, sources = np.pad(major, added), np.pad(sources, added, constant_values=4)
     order = (-log_odds).argsort(kind="stable")
+    if not (described.topic.any() or described.is_named.any() or len(cues.headings)):
+        order = order[:0]  # with no word that the model knows, it could only list the commonest headings
     cut, floor = indexer.ranker.cuts.tolist()
     return Candidates(headings[order], sigmoid(log_odds[order]), major[order], sources[order], cut, floor, cues)

@@ -65,16 +65,14 @@ def _term_weights(found: tuple[SectionEvidence, ...], cues: Cues, indexer: Index
     sources = Signal.reduced(headings, bits, np.bitwise_or).values.astype(np.uint8)
     # Check tags come from the rules alone: every second neighbour has Humans, Male and Female.
     allowed = indexer.is_heading[total.headings] & ~indexer.rules.is_tag[total.headings]
-    allowed = (allowed & ~np.isin(total.headings, cues.addresses)).nonzero()[0]
-    kept = np.sort(allowed[(-total.values[allowed]).argsort(kind="stable")[:MOST_CANDIDATES]])
+    places = (allowed & ~np.isin(total.headings, cues.addresses)).nonzero()[0]
+    kept = np.sort(places[(-total.values[places]).argsort(kind="stable")[:MOST_CANDIDATES]])
     return total.headings[kept], total.values[kept].astype(np.float64), sources[kept]
 
 
 def _frequencies(headings: Array, indexer: Indexer) -> Array:
     """P(j | h), from 0 to 1."""
     frequencies = np.zeros((len(headings), len(headings)))
-    if indexer.tables is None:
-        return frequencies
     owners, rows, chances = indexer.tables.habits.companions.look_up(indexer.row_of[headings])
     present, others = locate(headings, indexer.heading_of[rows])
     frequencies[owners[present], others] = chances[present]

@@ -15,7 +15,7 @@ MOST_IN_OPENING, MOST_ELSEWHERE = 250, 100
 
 
 def suggest(part: SubDocument, options: Options, indexer: Indexer) -> Suggestions | None:
-    if options.indexer == "mti" or indexer.tables is None:
+    if options.indexer == "mti":
         return None
     scores = margins(indexer.tables.linear, part) - LEAST_MARGIN
     rows = highest(scores, MOST_IN_OPENING if part.zone == "opening" else MOST_ELSEWHERE, above=0)

@@ -23,7 +23,7 @@ _SURE_AFTER = 4  # mentions in the body, after which a concept's associations co
 def suggest(part: SubDocument, options: Options, indexer: Indexer) -> Suggestions:
     named = Named(part, indexer.vocabulary)
     signals = {"score": named.ranked()}
-    if options.indexer == "learned" and indexer.tables is not None:
+    if options.indexer == "learned":
         signals |= named.tallies() | _associated(named, part, indexer)
         if part.zone == "opening":
             signals |= named.details()
