@@ -17,17 +17,15 @@ _RECONNECT_SECONDS = 0.25
 
 
 class Channel(kombu_redis.Channel):
-    from_transport_options = (*kombu_redis.Channel.from_transport_options, "url")
-    url = ""
     closing = False  # if set, this process asks for no further message
 
     # The ledger brings back lost work sooner and more surely than a visibility timeout.
     ack_emulation = False
-    priority_steps = (0,)
+    priority_steps = [0]  # noqa: RUF012
 
     def _connparams(self, asynchronous: bool = False) -> dict[str, Any]:
         """Read the URL as the ledger does, so that TLS, passwords and sockets mean the same to both."""
-        given = redis.connection.parse_url(self.url)
+        given = redis.connection.parse_url(self.connection.client.transport_options["url"])
         self.connection_class = given.pop("connection_class", redis.Connection)
         watched = super()._connparams(asynchronous)["connection_class"]
         timeouts = {"socket_connect_timeout": CONNECT_SECONDS, "socket_timeout": REPLY_SECONDS}

@@ -93,7 +93,7 @@ class Execution:
             self._document = self._split(work)
             if self._document is None:
                 return False
-            outputs = {DOCUMENT: self._document}
+            outputs: dict[str, Any] = {DOCUMENT: self._document}
         else:
             origin = msgspec.json.decode(work.outputs[_ORIGIN], type=_Origin)
             self._document, meta = origin.document, meta | origin.meta

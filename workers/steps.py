@@ -56,7 +56,7 @@ class Step:
         return outputs
 
     def encode(self, outputs: Mapping[str, Any], ticket: Ticket, member: int) -> dict[str, bytes]:
-        stored = {}
+        stored: dict[str, bytes] = {}
         for name in self.keeps:
             fields = self.fields(name, ticket, member)
             values = _slices(outputs[name], len(fields)) if name in _SLICED else [outputs[name]]

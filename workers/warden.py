@@ -69,9 +69,11 @@ class Warden:
 
     def _bury(self, slot: Slot) -> None:
         child = self._children.pop(slot, None)
-        last, cause = slot.activity, "memory" if slot.out_of_memory else "crashed"
+        activity = slot.activity
+        reason: RetryReason = "memory" if slot.out_of_memory else "crashed"
         slot.release()
-        activity, reason = child.verdict if child and child.verdict else (last, cause)
+        if child and child.verdict:
+            activity, reason = child.verdict
         if activity:
             error = self._error(activity, reason)
             # In an outage the strike is not counted, and the job starts again when its lease runs out.

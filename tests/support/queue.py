@@ -126,4 +126,4 @@ def endings(ledger):
 def lasting_keys(ledger):
     """The keys that never expire, but for the documented ones."""
     permanent = {b"medgist:intake", b"medgist:results", b"medgist:dead", b"medgist:stats"}
-    return {key for key in ledger.redis.keys() if ledger.redis.pttl(key) == -1} - permanent
+    return {key for key in ledger.redis.scan_iter() if ledger.redis.pttl(key) == -1} - permanent

@@ -127,7 +127,7 @@ def _scripts() -> dict[str, tuple[str, str]]:
         f"local SCHEMA, DEFAULT_RETENTION_MS = {SCHEMA}, {WEEK_SECONDS * 1000}",
         f"local LATENCY_BUCKETS = '{' '.join(map(str, LATENCY_BUCKETS))}'",
     )
-    scripts = {}
+    scripts: dict[str, tuple[str, str]] = {}
     for name, foundations in _LUA_FILES.items():
         sources = [_lua_file(each) for each in ("common", *foundations, name)]
         source = "\n".join((*constants, *sources, "return exported[ARGV[1]](unpack(ARGV, 2))"))

@@ -14,7 +14,7 @@ from medgist.shared.version import SCHEMA
 from medgist.workers.ledger import keys
 from medgist.workers.ledger.connection import Connection, QueueFull, pairs
 from medgist.workers.ledger.dead import DeadJobs
-from medgist.workers.ledger.records import ENDINGS, Answer, BatchCounts, Ended, JobStatus, Receipt, moment
+from medgist.workers.ledger.records import ENDINGS, Answer, BatchCounts, Ended, Ending, JobStatus, Receipt, moment
 from medgist.workers.ledger.statistics import Statistics
 from medgist.workers.outcomes import too_new
 
@@ -138,7 +138,7 @@ class Ledger:
             Ended(
                 position.decode(),
                 fields[b"id"].decode(),
-                fields[b"status"].decode(),
+                msgspec.convert(fields[b"status"].decode(), Ending),
                 answer.json if answer and answer.job.entry == fields[b"entry"].decode() else None,
             )
             for (position, fields), answer in zip(entries, answers, strict=True)

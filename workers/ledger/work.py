@@ -68,8 +68,7 @@ class WorkLedger:
         return Work(Message(*message), bool(reply[0]), reply[1], dict(zip(outputs, values, strict=False)))
 
     def save(self, ticket: Ticket, step: int, member: int, outputs: Mapping[str, bytes], timings: Timings) -> int:
-        values = chain.from_iterable(outputs.items())
-        return self._call("save", ticket.id, ticket.epoch, step, member, _bucketed(timings), *values)
+        return self._call("save", ticket.id, ticket.epoch, step, member, _bucketed(timings), *_flat(outputs.items()))
 
     def finish(self, ticket: Ticket, result_json: str, article_id: str, timings: Timings) -> list[Ticket]:
         return _tickets(self._call("finish", ticket.id, ticket.epoch, _bucketed(timings), article_id, "", result_json))
@@ -83,8 +82,7 @@ class WorkLedger:
         self, ticket: Ticket, before: int, parts: Sequence[tuple[bytes, bytes]], last: bool
     ) -> list[Ticket] | None:
         """None if the ticket is stale."""
-        arguments = (before, int(last), *chain.from_iterable(parts))
-        reply = self._call("extend_batch", ticket.id, ticket.epoch, *arguments)
+        reply = self._call("extend_batch", ticket.id, ticket.epoch, before, int(last), *_flat(parts))
         return None if reply is None else _tickets(reply)
 
     def requeue(self, ticket: Ticket) -> list[Ticket]:
@@ -97,7 +95,7 @@ class WorkLedger:
         self, worker: WorkerInfo, stages: Sequence[str], running: Iterable[tuple[Ticket, str]]
     ) -> tuple[int, int]:
         """`running` is each task's ticket and stage. Returns the build's slots and its jobs in flight."""
-        tasks = chain.from_iterable((ticket.id, ticket.epoch, stage) for ticket, stage in running)
+        tasks = _flat((ticket.id, ticket.epoch, stage) for ticket, stage in running)
         slots = 0 if worker.draining else worker.slots
         details = msgspec.json.encode(worker)
         slots, in_flight = self._call("heartbeat", slots, details, self._retention_ms, " ".join(stages), *tasks)
@@ -111,6 +109,10 @@ class WorkLedger:
 
     def _call(self, function: str, *arguments: Argument) -> Any:
         return self._connection.call(function, *self._caller, *arguments)
+
+
+def _flat(groups: Iterable[Iterable[Argument]]) -> Iterable[Argument]:
+    return chain.from_iterable(groups)
 
 
 def _tickets(reply: list[Any]) -> list[Ticket]:

@@ -6,7 +6,7 @@ from fastapi import APIRouter, Query
 from starlette.responses import Response
 
 from medgist.workers.gateway.context import Gateway, JobId, json_response
-from medgist.workers.gateway.openapi import body, refusals, text_body
+from medgist.workers.gateway.openapi import Description, body, refusals, text_body
 from medgist.workers.gateway.refusals import Refusal
 from medgist.workers.gateway.shapes import DeadJobs, Health, History, Overview, Retried
 from medgist.workers.metrics.exporter import MEDIA_TYPE
@@ -14,7 +14,7 @@ from medgist.workers.metrics.findings import findings_of
 
 router = APIRouter(prefix="/v1", tags=["system"], responses=refusals(401, 422, 503))
 probes = APIRouter(tags=["system"])
-_RETRIED = {200: body("The jobs that are back on the queue.", Retried)}
+_RETRIED: dict[int | str, Description] = {200: body("The jobs that are back on the queue.", Retried)}
 
 
 @probes.get("/healthz", responses={200: body("The gateway is alive.", Health)})
