@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import psutil
+import pytest
 
 import medgist
 from medgist.workers.ledger import Ledger
@@ -17,6 +18,7 @@ from support.queue import (
     abstract,
     ended,
     endings,
+    full_text,
     is_gone,
     lasting_keys,
     wait_for_workers,
@@ -113,6 +115,16 @@ def test_a_job_that_outlasts_the_drain_or_its_worker_goes_to_the_next(ledger, st
     assert ended(ledger, "held")["summary"]
     assert (endings(ledger), ledger.statistics.snapshot().retries["vanished"]) == ([("held", "done")], 1)
     wait_until(lambda: not lasting_keys(ledger), "stale messages to be dropped")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems add threads of their own")
+def test_a_worker_forks_from_one_thread_and_computes_on_one(ledger, start_worker, monkeypatch):
+    """A lock that another thread holds at a fork is never released in the child."""
+    monkeypatch.setenv("OPENBLAS_NUM_THREADS", "2")
+    main = psutil.Process(start_worker(1).pid)
+    assert ended(ledger, ledger.submit(full_text(400)).id)["headings"]
+    # The child's second thread only watches for the death of its parent.
+    assert [process.num_threads() for process in (main, *main.children())] == [1, 2]
 
 
 def test_a_waiting_client_outlasts_a_restart_of_redis(tmp_path):
