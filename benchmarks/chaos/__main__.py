@@ -50,7 +50,7 @@ def _run(rig: Rig, rounds: list[tuple[str, bool]], arguments: argparse.Namespace
     """Whether work resumed in time after each fault."""
     rig.add_worker()
     rig.add_worker()
-    print(f"{'Fault':<38}{'Load':<9}{'In flight':>10}{'All of those ended after':>26}")
+    print(f"{'Fault':<38}{'Load':<9}{'In flight':>10}{'Work resumed after':>20}")
     slowest = 0.0
     for number, (name, backlog) in enumerate(rounds, 1):
         try:
@@ -58,31 +58,37 @@ def _run(rig: Rig, rounds: list[tuple[str, bool]], arguments: argparse.Namespace
         except Stalled as error:
             print(f"{name}: {error}")
             return False
-        print(f"{name:<38}{'backlog' if backlog else 'trickle':<9}{in_flight:>10}{seconds:>24.1f} s", flush=True)
+        print(f"{name:<38}{'backlog' if backlog else 'trickle':<9}{in_flight:>10}{seconds:>18.1f} s", flush=True)
         slowest = max(slowest, seconds)
     return arguments.short or slowest <= RESUME_SECONDS  # a test does not judge by the clock
 
 
 def _round(rig: Rig, fault: Callable[[Rig], None], backlog: bool, total: int) -> tuple[int, float]:
-    """Returns how many jobs the fault met, and the seconds from its end until the last of those had ended."""
+    """Returns how many jobs the fault met, and the seconds from its end until work had resumed.
 
-    def feed(up_to: int) -> bool:
+    Work has resumed once all of those jobs have ended, and one that was not yet in flight has too.
+    """
+
+    def feed(up_to: int, most: int) -> bool:
         ended = rig.ended()
-        while rig.articles < total and (backlog or rig.articles - ended < _TRICKLE):
-            rig.send(total - rig.articles)
+        while rig.articles < most and (backlog or rig.articles - ended < _TRICKLE):
+            rig.send(most - rig.articles)
         return ended >= up_to
 
     rig.wait_for_workers()
     strike_at = rig.articles + int((total - rig.articles) * rig.dice.uniform(0.05, 0.4))
-    wait_until(lambda: feed(strike_at), "work to begin")
+    wait_until(lambda: feed(strike_at, total - 1), "work to begin")  # one is kept for after the fault
     struck = rig.in_flight()
     fault(rig)
     mended = time.monotonic()
     patience = 4 * max(rig.settings.lease_seconds, RESUME_SECONDS / 2)
-    struck_or_since = struck | rig.in_flight()
+    struck_or_since, snapshot = struck | rig.in_flight(), rig.ledger.statistics.snapshot()
+    taken = min(sum(snapshot.jobs.values()) + snapshot.in_flight, rig.articles)  # a batch may be in flight too
+    rig.send(1)
     wait_until(lambda: not struck_or_since & rig.in_flight(), "the interrupted jobs to end", patience)
+    wait_until(lambda: rig.ended() > taken, "a further job to end", patience)
     seconds = time.monotonic() - mended
-    wait_until(lambda: feed(total), "the other jobs to end")
+    wait_until(lambda: feed(total, total), "the other jobs to end")
     return len(struck), seconds
 
 
