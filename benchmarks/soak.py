@@ -10,7 +10,7 @@ import time
 from collections.abc import Iterator
 
 from benchmarks import invented
-from benchmarks.chaos.audit import PERMANENT_KEYS, stray_keys
+from benchmarks.chaos.audit import stray_keys
 from benchmarks.chaos.rig import wait_until
 from benchmarks.harness import clean_environment
 from benchmarks.redis_cost import cpu_seconds, processes_of
@@ -56,7 +56,7 @@ class Soak:
         print(f"\nKeys that never expire, beside the documented ones: {stray or 'none'}")
         print(f"Once the results have expired: {', '.join(left)}; {entries} entries in the streams")
         of_live_workers = (keys.WORKERS, keys.SLOTS, keys.HISTORY)
-        return not stray and not entries and all(n in PERMANENT_KEYS or n.startswith(of_live_workers) for n in left)
+        return not stray and not entries and all(n in keys.PERMANENT or n.startswith(of_live_workers) for n in left)
 
     def backlog_is_free(self, many: int) -> bool:
         print(f"\n{'Waiting':>8}{'Worker, MB':>12}{'Worker CPU a job, ms':>22}{'Redis CPU a job, ms':>21}")

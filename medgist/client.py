@@ -83,11 +83,7 @@ class Client:
 
     def results(self, id: str, timeout: float | None = None) -> Iterator[Result | MedgistError]:
         """Wait for the job to end; then yield a result or an error for each of its articles, in input order."""
-        answer = self._wait(id, timeout)
-        if answer.job.batch:
-            yield from (outcome_of(child.json) for child in self._ledger.children(id) if child.json)
-        if not answer.job.batch or answer.job.status == "failed":
-            yield outcome_of(answer.json or b"")
+        yield from map(outcome_of, self._ledger.outcomes(self._wait(id, timeout)))
 
     def _wait(self, id: str, timeout: float | None) -> Answer:
         deadline = time.monotonic() + (float("inf") if timeout is None else timeout)

@@ -5,7 +5,7 @@ import time
 from collections import OrderedDict
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Self
 
 from msgspec.structs import replace
@@ -13,11 +13,11 @@ from msgspec.structs import replace
 from medgist.shared.article import Document
 from medgist.shared.errors import ErrorCode, MedgistError
 from medgist.shared.options import Options
-from medgist.shared.settings import MEGABYTE, Limits, ModelSettings, variable_name
+from medgist.shared.settings import MEGABYTE, Limits, ModelSettings
 from medgist.workers.ledger import Ledger
 from medgist.workers.messages import as_part
 from medgist.workers.outcomes import Outcome, article_id_of, outcome_of
-from medgist.workers.processes import PrivateRedis, WorkerProcess
+from medgist.workers.processes import PrivateRedis, WorkerProcess, variables_of
 
 # What may be submitted and not yet given back. It bounds the memory, ours and Redis's.
 _AHEAD_ARTICLES, _AHEAD_BYTES = 256, 64 * MEGABYTE
@@ -36,7 +36,7 @@ class PrivateQueue:
 
     def __init__(self, concurrency: int | None, models: ModelSettings, limits: Limits) -> None:
         self._concurrency = concurrency
-        self._environment = {variable_name(name): str(path) for name, path in asdict(models).items() if path}
+        self._environment = variables_of(models)
         self._limits = limits
         self._pending: OrderedDict[str, _Pending] = OrderedDict()
         self._pending_bytes = 0

@@ -16,14 +16,14 @@ from typing import IO, Any, Self
 from urllib.parse import quote
 
 from medgist.shared.errors import MedgistError
-from medgist.workers.ledger.connection import Connection, RedisUnavailable
+from medgist.shared.settings import ModelSettings, variable_name
+from medgist.workers.ledger.connection import Connection, RedisUnavailable, is_supported
 
 # The guard leads a process group, and reads a pipe that only we hold. However we end, the pipe closes and the guard
 # kills the group. This needs nothing that only Linux has.
 _GUARD = ("/bin/sh", "-c", "trap '' HUP INT TERM; read -r line; kill -s KILL 0")
 _WORKER = (sys.executable, "-P", "-m", "medgist", "worker")
 _REDIS_START_SECONDS = 600  # it may have a long log to replay
-_OLDEST_REDIS = (6, 2)
 
 
 class GuardedProcess:
@@ -195,6 +195,11 @@ class PrivateRedis(GuardedProcess):
             connection.close()
 
 
+def variables_of(models: ModelSettings) -> dict[str, str]:
+    """The environment that gives another process these models."""
+    return {variable_name(name): str(path) for name, path in vars(models).items() if path}
+
+
 def find_redis_server() -> str:
     if program := shutil.which("redis-server") or shutil.which("valkey-server"):
         return program
@@ -212,7 +217,7 @@ def free_port() -> int:
 
 
 def _check_version(version: str) -> None:
-    if tuple(map(int, version.split(".")[:2])) < _OLDEST_REDIS:
+    if not is_supported(version):
         raise MedgistError(
             "internal",
             f"redis-server {version} is too old; install 6.2 or later, or use `medgist process`, which needs no Redis",

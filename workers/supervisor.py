@@ -14,11 +14,11 @@ from typing import Self
 from urllib.parse import urlsplit
 
 from medgist.shared.errors import MedgistError
-from medgist.shared.settings import ModelSettings, variable_name
+from medgist.shared.settings import ModelSettings
 from medgist.workers.gateway.address import address_of, listen
 from medgist.workers.gateway.settings import GatewaySettings
 from medgist.workers.ledger import Ledger
-from medgist.workers.processes import GuardedProcess, PrivateRedis, WorkerProcess
+from medgist.workers.processes import GuardedProcess, PrivateRedis, WorkerProcess, variables_of
 from medgist.workers.settings import QueueSettings
 
 _POLL_SECONDS = 0.1
@@ -59,7 +59,7 @@ class Supervisor:
         self._folder = folder
         self._gateway = gateway
         self._queue = queue
-        self._models = {variable_name(name): str(path) for name, path in vars(models).items() if path}
+        self._models = variables_of(models)
         self._parts: list[_Part] = []
         self._stack = ExitStack()
         self.url_file = folder.absolute() / "redis.url"

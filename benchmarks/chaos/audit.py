@@ -14,8 +14,6 @@ from medgist.tasks.pipeline import Request
 from medgist.tasks.resources import Resources
 from medgist.workers.ledger import Ledger, keys
 
-PERMANENT_KEYS = {keys.INTAKE, keys.RESULTS, keys.DEAD, keys.STATS}
-
 
 def audit(ledger: Ledger, messages: Mapping[str, bytes], resources: Resources) -> dict[str, int]:
     """Counts that must all be 0."""
@@ -38,7 +36,7 @@ def audit(ledger: Ledger, messages: Mapping[str, bytes], resources: Resources) -
 def stray_keys(ledger: Ledger) -> list[str]:
     """Keys that neither expire nor are on the documented list."""
     names = [name.decode() for name in ledger.redis.scan_iter(count=1000)]
-    return [name for name in names if name not in PERMANENT_KEYS and ledger.redis.pttl(name) == -1]
+    return [name for name in names if name not in keys.PERMANENT and ledger.redis.pttl(name) == -1]
 
 
 def open_resources() -> Resources:

@@ -8,11 +8,10 @@ import time
 import click
 
 from medgist.workers.ledger import Ledger, RedisUnavailable, check_id
+from medgist.workers.outcomes import as_line
 from medgist.workers.settings import QueueSettings
 
 _WAIT_SECONDS = 1.0
-# JSON allows these raw, but many readers take them for line ends.
-_LINE_ENDS = {character.encode(): b"\\u%04x" % ord(character) for character in "\x85\u2028\u2029"}
 
 
 @click.command()
@@ -63,10 +62,8 @@ class _Export:
         page = self._ledger.ended_after(self._position, wait_seconds)
         try:
             for ended in page:
-                if line := ended.json:
-                    for raw, escaped in _LINE_ENDS.items():
-                        line = line.replace(raw, escaped)
-                    sys.stdout.buffer.write(line + b"\n")
+                if ended.json:
+                    sys.stdout.buffer.write(as_line(ended.json))
                     sys.stdout.buffer.flush()
                 self._position = ended.position
         finally:

@@ -57,14 +57,7 @@ def submit(
     jobs = _submitted(client, paths, fields)
     if wait:
         sys.exit(write_outcomes(_outcomes(client, list(jobs), timeout), format))
-    refused = False
-    for job in jobs:
-        if isinstance(job, MedgistError):
-            refused = True
-            _complain(job)
-        else:
-            click.echo(job if format == "text" else msgspec.json.encode({"id": job}))
-    sys.exit(int(refused))
+    sys.exit(_print_ids(jobs, format))
 
 
 @click.command()
@@ -119,6 +112,24 @@ def _submitted(client: Client, paths: Iterable[str], fields: dict[str, Any]) -> 
             if isinstance(error, RedisUnavailable | QueueFull) or error.code == "bad-request":
                 raise
             yield MedgistError(error.code, error.message, name)
+
+
+def _print_ids(jobs: Iterable[str | MedgistError], format: str) -> int:
+    """Gives the exit status. What was accepted is printed even if Redis then goes away."""
+    refused, for_array = False, []
+    try:
+        for job in jobs:
+            if isinstance(job, MedgistError):
+                refused = True
+                _complain(job)
+            elif format == "json":
+                for_array.append({"id": job})
+            else:
+                click.echo(msgspec.json.encode({"id": job}) if format == "jsonl" else job)
+    finally:
+        if format == "json":
+            click.echo(msgspec.json.format(msgspec.json.encode(for_array)))
+    return int(refused)
 
 
 def _outcomes(client: Client, jobs: Iterable[str | MedgistError], timeout: float | None) -> Iterator[Outcome]:

@@ -4,7 +4,7 @@ import pytest
 
 from medgist.shared.settings import Limits
 from medgist.training.corpus import read_corpus
-from medgist.workers.gateway import corrections
+from medgist.workers.ledger import keys
 from support.operations import ARTICLE, TITLE, error_of, finished
 
 ASPIRIN, ZEBRAFISH = "D001241", "D015027"
@@ -28,7 +28,7 @@ STORED_IN_FORMAT_1 = {
 
 @pytest.fixture
 def job(system, http):
-    system.ledger.redis.delete(corrections.KEY)
+    system.ledger.redis.delete(keys.CORRECTIONS)
     return finished(http, id="corrected", include_article=True)
 
 
@@ -54,7 +54,7 @@ def test_the_export_reads_back_as_a_corpus_with_the_text_and_the_corrected_label
 def test_a_correction_outlasts_its_job_and_is_found_by_the_text(system, http, job):
     stored = correct(http, rejected=[{"ui": ASPIRIN}]).json()
     system.ledger.redis.delete("medgist:job:corrected", "medgist:result:corrected")
-    assert system.ledger.redis.ttl(corrections.KEY) == -1
+    assert system.ledger.redis.ttl(keys.CORRECTIONS) == -1
 
     finished(http, id="same-text", include_article=True, sentences=1)
     assert http.get("/v1/jobs/same-text/correction").json() == stored
@@ -96,13 +96,13 @@ def test_a_result_without_its_text_cannot_be_corrected(http):
 
 def test_the_first_format_is_read_and_a_later_one_is_left_alone(system, http, job):
     digest = http.get("/v1/jobs/corrected/correction").json()["digest"]
-    system.ledger.redis.hset(corrections.KEY, digest, json.dumps(STORED_IN_FORMAT_1))
+    system.ledger.redis.hset(keys.CORRECTIONS, digest, json.dumps(STORED_IN_FORMAT_1))
     assert http.get("/v1/jobs/corrected/correction").json() == STORED_IN_FORMAT_1["meta"]
 
-    system.ledger.redis.hset(corrections.KEY, digest, '{"schema":2}')
+    system.ledger.redis.hset(keys.CORRECTIONS, digest, '{"schema":2}')
     assert "upgrade" in error_of(correct(http), 409)[1]
     assert http.get("/v1/corrections").content == b'{"schema":2}\n'
-    system.ledger.redis.delete(corrections.KEY)
+    system.ledger.redis.delete(keys.CORRECTIONS)
 
 
 @pytest.mark.parametrize("text", ["aspirin", "acetylsalicylic acid", "d001241", "Aspiri"])

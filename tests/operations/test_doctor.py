@@ -37,6 +37,12 @@ def test_a_redis_that_hides_its_settings_gets_a_warning(redis_server, ledger):
     assert ("warning", "durability") in examine(redis_server.url)[1]
 
 
+@pytest.mark.parametrize(("version", "is_named"), [("6.0.16", True), ("6.2.0", False), ("10.0.1", False)])
+def test_a_redis_that_is_too_old_is_named(idle, monkeypatch, version, is_named):
+    monkeypatch.setattr(idle.ledger.redis, "info", lambda _: {"redis_version": version})
+    assert any("6.2 or later" in problem for problem in idle.ledger.statistics.durability_problems()) == is_named
+
+
 def test_an_absent_redis_is_a_fault_but_no_reason_to_restart_a_worker():
     url = f"redis://:some-password@127.0.0.1:{free_port()}/0"
     status, findings = examine(url)

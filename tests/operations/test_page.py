@@ -7,7 +7,6 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 import medgist
-from medgist.workers.gateway import corrections
 from medgist.workers.ledger import keys
 from support.operations import API_KEY, ARTICLE, TITLE, finished, program
 from support.queue import PATIENCE_SECONDS, wait_until
@@ -28,7 +27,7 @@ def browser():
 def visit(browser, system):
     """Opens the page. Afterwards, no page may have thrown, broken its security policy or called another site."""
     faults = []
-    system.ledger.redis.delete(corrections.KEY)
+    system.ledger.redis.delete(keys.CORRECTIONS)
     with ExitStack() as stack:
 
         def open_page(view="", *, gateway=system.gateway, key=API_KEY, **device):

@@ -8,7 +8,7 @@ import psutil
 from medgist.workers.ledger import Ledger
 from medgist.workers.processes import PrivateRedis
 from support.operations import ARTICLE, MEDGIST, TITLE, LoggedProcess, client_of, finished
-from support.queue import PATIENCE_SECONDS, wait_until
+from support.queue import PATIENCE_SECONDS, is_gone, wait_until
 
 
 @contextmanager
@@ -22,12 +22,6 @@ def running(folder):
 def parts_of(up):
     children = psutil.Process(up.pid).children()
     return [child for child in children if child.cmdline()[:1] != ["/bin/sh"]]
-
-
-def is_gone(process):
-    with suppress(psutil.NoSuchProcess):
-        return process.status() == psutil.STATUS_ZOMBIE
-    return True
 
 
 def is_ready(http):
@@ -57,7 +51,7 @@ def test_up_restarts_what_dies_stops_cleanly_and_finds_everything_again(tmp_path
         up.signal(signal.SIGINT)
         wait_until(lambda: not up.alive)
         assert up.kill() == 0
-        wait_until(lambda: all(map(is_gone, family)), "its processes to end", seconds=20)
+        wait_until(lambda: all(map(is_gone, family)), "its processes to end")
         assert urlsplit(url).password not in up.output
         assert "Traceback" not in up.output
 
@@ -73,7 +67,7 @@ def test_up_restarts_what_dies_stops_cleanly_and_finds_everything_again(tmp_path
 
         family = psutil.Process(up.pid).children(recursive=True)
         up.signal(signal.SIGKILL)
-        wait_until(lambda: all(map(is_gone, family)), "its processes to die with it", seconds=20)
+        wait_until(lambda: all(map(is_gone, family)), "its processes to die with it")
 
 
 def test_a_part_that_cannot_start_ends_up_with_the_cause(tmp_path, medgist_command):

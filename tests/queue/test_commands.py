@@ -48,6 +48,15 @@ def test_submit_prints_an_id_for_each_file_and_result_reads_them(call, tmp_path)
     assert "Workers    1, with 2 processes" in overview and "\nextract " in overview
 
 
+def test_submit_gives_the_id_in_each_format(call, job_id):
+    printed = {
+        format: call(jobs.submit, "-", "--id", job_id, "--format", format, input=abstract()).stdout
+        for format in ("json", "jsonl", "csv")
+    }
+    assert json.loads(printed["json"]) == lines(printed["jsonl"]) == [{"id": job_id}]
+    assert printed["csv"] == f"{job_id}\n"
+
+
 def test_submit_can_wait(call, job_id):
     done = call(jobs.submit, "-", "--id", job_id, "--wait", input=abstract())
     assert done.exit_code == 0 and f"== {job_id}: Aspirin for fever" in done.stdout

@@ -277,6 +277,14 @@ class TestBatches:
         (ticket,) = worker.requeue(ticket)
         assert worker.begin(ticket, "split", "", [], content=False).split_off == 2
 
+    def test_one_that_fails_half_unpacked_says_so_after_its_articles(self, ledger, worker):
+        ledger.submit(b"many", id="b")
+        ticket = worker.take()
+        first, _ = worker.extend_batch(ticket, 0, [(b'{"name":"b","size":1}', b"x")] * 2, last=False)
+        worker.done(first), worker.fail(ticket, BAD, [])
+        codes = [json.loads(each).get("error", {}).get("code") for each in ledger.outcomes(ledger.result("b"))]
+        assert codes == [None, "cancelled", "unreadable"]
+
     def test_cancel_ends_what_is_left(self, ledger, worker):
         ledger.submit(b"many", id="b")
         tickets = worker.split(worker.take(), 10)
@@ -285,6 +293,8 @@ class TestBatches:
         assert ledger.cancel("b").batch == BatchCounts(total=10, done=1, failed=0, cancelled=9)
         children = [json.loads(child.json).get("error", {}).get("code") for child in ledger.children("b")]
         assert children == [None] + ["cancelled"] * 9
+        for id in ("b~2", "b~10"):  # one that had started, and one that had not
+            assert ended(ledger, id)["error"]["message"] == f"job {id} was cancelled: its batch was stopped"
         snapshot = ledger.statistics.snapshot()
         assert (snapshot.backlog, snapshot.in_flight, snapshot.jobs["cancelled"]) == (0, 0, 9)
         assert not lasting_keys(ledger)

@@ -10,9 +10,9 @@ from msgspec import Struct
 
 from medgist.shared.errors import MedgistError
 from medgist.shared.result import ExtractedSection, Result
-from medgist.workers.ledger import Ledger
+from medgist.workers.ledger import Ledger, keys
+from medgist.workers.outcomes import as_line
 
-KEY = "medgist:corrections"  # hash, permanent: an article's digest -> its TrainingRecord as JSON
 FORMAT_VERSION = 1
 _PAGE = 50
 
@@ -56,7 +56,7 @@ class Corrections:
     def find(self, digest: str) -> Correction:
         """One without verdicts, if none is stored."""
         with self._explained():
-            stored = self._redis.hget(KEY, digest)
+            stored = self._redis.hget(keys.CORRECTIONS, digest)
         if stored is None:
             return Correction(digest)
         if msgspec.json.decode(stored, type=_Versioned).schema > FORMAT_VERSION:
@@ -65,22 +65,22 @@ class Corrections:
 
     def save(self, record: TrainingRecord) -> None:
         with self._explained():
-            self._redis.hset(KEY, record.meta.digest, msgspec.json.encode(record))
+            self._redis.hset(keys.CORRECTIONS, record.meta.digest, msgspec.json.encode(record))
 
     def remove(self, digest: str) -> bool:
         with self._explained():
-            return bool(self._redis.hdel(KEY, digest))
+            return bool(self._redis.hdel(keys.CORRECTIONS, digest))
 
     def export(self) -> Iterator[bytes]:
         """JSON Lines. A Redis that is away is noticed here, before the first line is asked for."""
         with self._explained():
-            return self._lines(sorted(self._redis.hkeys(KEY)))
+            return self._lines(sorted(self._redis.hkeys(keys.CORRECTIONS)))
 
     def _lines(self, digests: list[bytes]) -> Iterator[bytes]:
         for first in range(0, len(digests), _PAGE):
             with self._explained():
-                records = self._redis.hmget(KEY, digests[first : first + _PAGE])
-            yield b"".join(record + b"\n" for record in records if record)
+                records = self._redis.hmget(keys.CORRECTIONS, digests[first : first + _PAGE])
+            yield b"".join(as_line(record) for record in records if record)
 
 
 def digest_of(result: Result) -> str:

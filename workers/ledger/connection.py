@@ -115,6 +115,10 @@ class Connection:
         self.redis.close()
 
 
+def is_supported(redis_version: str) -> bool:
+    return tuple(map(int, redis_version.split(".")[:2])) >= (6, 2)
+
+
 def pairs(flat: list[bytes]) -> dict[str, bytes]:
     """A hash or a stream's entry, as Lua returns it."""
     return {name.decode(): value for name, value in zip(flat[::2], flat[1::2], strict=True)}

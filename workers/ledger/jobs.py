@@ -123,6 +123,13 @@ class Ledger:
             ids = [f"{id}~{number}" for number in range(first, min(first + _PAGE, total + 1))]
             yield from filter(None, self._look_up(ids))
 
+    def outcomes(self, ended: Answer) -> Iterator[bytes]:
+        """The JSON of each of a job's articles. A batch that failed adds its own error: articles may be missing."""
+        if ended.job.batch:
+            yield from (child.json for child in self.children(ended.job.id) if child.json)
+        if ended.json and (not ended.job.batch or ended.job.status == "failed"):
+            yield ended.json
+
     def cancel(self, id: str) -> JobStatus | None:
         """Cancel a job, or what is left of a batch. One that has ended stays as it is."""
         if self.status(id) is None:

@@ -8,6 +8,8 @@ INTAKE = "medgist:intake"  # stream of waiting messages
 RESULTS = "medgist:results"  # stream, one entry for each job that ended; trimmed by age
 DEAD = "medgist:dead"  # stream, one entry for each job that failed; trimmed by age
 STATS = "medgist:stats"  # hash of counters, histograms and cursors
+CORRECTIONS = "medgist:corrections"  # hash: an article's digest -> its training record, as JSON
+PERMANENT = frozenset((INTAKE, RESULTS, DEAD, STATS, CORRECTIONS))
 
 # Expire after the retention time.
 RESULT = "medgist:result:"  # string: the result or the error, as JSON

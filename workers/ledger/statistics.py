@@ -10,7 +10,7 @@ import redis
 
 from medgist.shared.errors import ErrorCode
 from medgist.workers.ledger import keys
-from medgist.workers.ledger.connection import Connection, pairs
+from medgist.workers.ledger.connection import Connection, is_supported, pairs
 from medgist.workers.ledger.records import (
     ENDINGS,
     LATENCY_BUCKETS,
@@ -79,8 +79,11 @@ class Statistics:
         with self._connection.explained():
             try:
                 settings = {name: self._connection.redis.config_get(name).get(name) for name in _DURABLE}
+                version = str(self._connection.redis.info("server")["redis_version"])
             except redis.ResponseError:
                 return [DURABILITY_UNKNOWN]
+        if not is_supported(version):
+            return [f"Redis {version} is too old, so interrupted jobs never start again; upgrade it to 6.2 or later"]
         return [
             f"Redis has {name} {settings[name]}, so {danger}; set {name} {wanted}"
             for name, (wanted, danger) in _DURABLE.items()

@@ -24,6 +24,7 @@ from medgist.workers.gateway.uploads import read_upload
 from medgist.workers.ledger import RedisUnavailable, check_id
 from medgist.workers.ledger.records import Answer, JobStatus, Receipt
 from medgist.workers.logs import about_job
+from medgist.workers.outcomes import as_line
 
 router = APIRouter(prefix="/v1/jobs", tags=["jobs"], responses=refusals(401, 409, 422, 503))
 _log = logging.getLogger("medgist.gateway")
@@ -121,8 +122,7 @@ async def get_results(request: Request, gateway: Gateway, id: JobId, wait: Wait 
     answer = await _answer(gateway, request, id, wait)
     if not answer.job.has_ended:
         return json_response(answer.job, 202)
-    articles = gateway.ledger.children(id) if answer.job.batch else [answer]
-    return StreamingResponse((each.json + b"\n" for each in articles if each.json), media_type=JSON_LINES)
+    return StreamingResponse(map(as_line, gateway.ledger.outcomes(answer)), media_type=JSON_LINES)
 
 
 async def _answer(gateway: Gateway, request: Request, id: str, wait: float) -> Answer:

@@ -23,14 +23,20 @@ local function announce(id, status, entry)
   call('XADD', KEY.RESULTS, '*', 'id', id, 'status', status, 'entry', entry)
 end
 
-local function cancel(id, message)
-  end_job(id, {status = 'cancelled', code = 'cancelled', message = message})
+local WITH_ITS_BATCH = ': its batch was stopped'
+
+local function cancellation(id, cause)
+  return 'job ' .. id .. ' was cancelled' .. cause
+end
+
+local function cancel(id, cause)
+  end_job(id, {status = 'cancelled', code = 'cancelled', message = cancellation(id, cause)})
 end
 
 -- Cancel whatever is left of a batch. Articles that had not started get no record of their own.
 local function close_batch(id)
   local children = call('SMEMBERS', KEY.OPEN_CHILDREN .. id)
-  for _, child in ipairs(children) do cancel(child, 'its batch was stopped') end
+  for _, child in ipairs(children) do cancel(child, WITH_ITS_BATCH) end
   local unstarted = call('LLEN', KEY.PARTS .. id) / 2 - call('SCARD', KEY.SKIPPED .. id)
   call('UNLINK', KEY.PARTS .. id, KEY.SKIPPED .. id)
   call('ZREM', KEY.BATCHES, id)
@@ -107,7 +113,7 @@ end
 -- Remove a job, its result and its children. One that is unfinished ends first, as cancelled.
 local function erase(id)
   local state, dead, children = unpack(call('HMGET', KEY.JOB .. id, 'state', 'dead', 'total'))
-  if is_unfinished({state = state}) then cancel(id, 'a later message with the same id replaced it') end
+  if is_unfinished({state = state}) then cancel(id, ': a later message with the same id replaced it') end
   if dead then drop_dead(dead) end
   for number = 1, tonumber(children) or 0 do erase(id .. '~' .. number) end
   call('UNLINK', KEY.JOB .. id, KEY.RESULT .. id)

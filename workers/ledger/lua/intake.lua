@@ -137,7 +137,7 @@ local function unstarted_child(id)
   local record = {'schema', batch.schema, 'entry', batch.entry, 'accepted', batch.accepted, 'state', 'waiting'}
   if is_unfinished(batch) then return record, false end
   record[8], record[9], record[10] = 'cancelled', 'ended', batch.ended
-  return record, error_json(id, 'cancelled', 'its batch was stopped')
+  return record, error_json(id, 'cancelled', cancellation(id, WITH_ITS_BATCH))
 end
 
 -- Returns whether every message has been seen; then each job's record, and its result if that is wanted.
@@ -165,5 +165,5 @@ function exported.cancel(id)
     count('batched', -1)
     job = load_job(id)
   end
-  if is_unfinished(job) and not is_newer(job) then cancel(id, 'the job was cancelled; submit it again to run it') end
+  if is_unfinished(job) and not is_newer(job) then cancel(id, '; submit it again to run it') end
 end
