@@ -29,7 +29,7 @@ def pieces_of(word: str) -> list[str]:
     if _INITIALS.fullmatch(word):
         word = word.replace(".", "")
     pieces = []
-    for run in _PIECE.findall(_GREEK_IN_SYMBOL.sub(r"_\g<0>_", word)):
+    for run in _PIECE.findall(_GREEK_IN_SYMBOL.sub(lambda letter: f"_{letter[0]}_", word)):
         lower = run.lower()
         if run.isupper() and lower in CASE_SENSITIVE:
             pieces.append(run)

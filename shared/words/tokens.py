@@ -25,10 +25,11 @@ _RECORD = np.dtype(
     ]
 )
 _PACK = struct.Struct("<4Q4B").pack
-_SCALE = 16  # the place in a record of the scale's lowest byte, which is odd for every word
+_NO_WORD = bytes(_RECORD.itemsize)
+_SCALE, _SHAPE, _JOINTS = 16, 32, 34  # places in a record. The scale's lowest byte is odd for every word.
 _WORD = re.compile(r"[^\W_](?:.*[^\W_])?[\u0300-\u036f]*")
 _NUMBER = re.compile(r"[\d.,·]+")
-_HYPHENS = re.compile(r"[‐‑‒–−]")
+_HYPHENS = "‐‑‒–−"
 _SILENT = "\"'“”‘’)]®™+*⁺⁻"
 _CACHE_BYTES = 22_000_000
 _ENTRY_OVERHEAD = 170  # bytes
@@ -52,10 +53,16 @@ class Tokens:
 def chunks_of(text: str) -> list[str]:
     """Tokens with their punctuation, and punctuation that stands alone."""
     if not text.isascii():
-        text = _HYPHENS.sub(" ", text).replace("—", " ; ")
-    text = (text + " ").replace(" - ", " ; ").replace("-", " ").replace("/", " ")
+        for hyphen in _HYPHENS:
+            text = text.replace(hyphen, " ")
+        text = text.replace("—", " ; ")
+    text += " "
+    # A test for one character is many times quicker than a search for two.
+    if "-" in text:
+        text = text.replace(" - ", " ; ").replace("-", " ")
     # The commonest punctuation is set apart only so that its word is found in the cache.
-    return text.replace(", ", " , ").replace(". ", " . ").replace(") ", " ) ").replace(" (", " ( ").split()
+    text = text.replace("/", " ").replace(", ", " , ").replace(". ", " . ")
+    return (text.replace(") ", " ) ").replace(" (", " ( ") if "(" in text or ")" in text else text).split()
 
 
 def tokenize(text: str) -> list[str]:
@@ -97,25 +104,30 @@ def is_short_acronym(word: str) -> bool:
     return len(letters) <= SHORT_ACRONYM and letters.isascii() and letters.isalpha() and bool(shape_of(word) & ACRONYM)
 
 
-def _record_of(chunk: str) -> bytes:
-    before, word, after = split_chunk(chunk)
-    if not word:
-        return _PACK(0, 0, 0, 0, 0, False, before, after)
+def _record_of(word: str) -> bytes:
     shape = shape_of(word)
-    word_stem = word if shape == NUMBER else stem(word)
+    stem_hash = text_hash(word if shape == NUMBER else stem(word))
     key, scale = key_of(pieces_of(word))
     acronym, is_short = (acronym_key(word), is_short_acronym(word)) if shape & ACRONYM else (0, False)
-    return _PACK(text_hash(word_stem), key, scale, acronym, shape, is_short, before, after)
+    return _PACK(stem_hash, key, scale, acronym, shape, is_short, JOINED, JOINED)
 
 
 class _Records(dict[str, bytes]):
     """A cache whose hit is a plain dictionary look-up, since there is one for every word of every text."""
 
-    def __init__(self) -> None:
-        self.size = 0
+    size = 0
 
     def __missing__(self, chunk: str) -> bytes:
-        record = self[chunk] = _record_of(chunk)
+        # Punctuation and a first capital change no hash, so the bare word's record serves.
+        before, word, after = split_chunk(chunk)
+        if word != chunk:
+            record = (self[word] if word else _NO_WORD)[:_JOINTS] + bytes((before, after))
+        elif word.istitle() and word.isascii() and word.isalpha() and len(word) > 1:
+            small = self[word.lower()]
+            record = small[:_SHAPE] + bytes((small[_SHAPE] | CAPITALIZED,)) + small[_SHAPE + 1 :]
+        else:
+            record = _record_of(word)
+        self[chunk] = record
         self.size += len(chunk) + _ENTRY_OVERHEAD
         return record
 

@@ -12,6 +12,7 @@ _INVISIBLE = re.compile(
     "[\0-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2064\ud800-\udfff\ufeff\ufffe\uffff]"
 )
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
+_LIGATURE_OR_RAISED = re.compile("[\ufb00-\ufb06¹²³⁴-⁹]")
 _NUMBERS = r"[1-9]\d{0,2}(?: ?[,;–—−‐-]{1,2} ?[1-9]\d{0,2})*+"
 _BRACKETED = re.compile(rf"\[ ?({_NUMBERS}) ?\](?![^\W\d_A-Z]|-[a-z])")
 _PAIR = re.compile(r"(\d+)\D+(\d+)")
@@ -29,12 +30,13 @@ _OPENING = re.compile(r"[\[(] ?(?:refs?\.? ?)?$", re.I)
 
 
 def clean(text: str) -> str:
-    if not text.isprintable() or "  " in text:
+    if not text.replace(CITATION, "x").isprintable() or "  " in text:
         text = " ".join(_INVISIBLE.sub("", text).split())
     if not text.isascii():
         text = unicodedata.normalize("NFC", text)
-        text = _LIGATURE.sub(lambda ligature: unicodedata.normalize("NFKC", ligature[0]), text)
-        text = _RAISED_AFTER_STOP.sub(r"\1\2", text)
+        if _LIGATURE_OR_RAISED.search(text):
+            text = _LIGATURE.sub(lambda ligature: unicodedata.normalize("NFKC", ligature[0]), text)
+            text = _RAISED_AFTER_STOP.sub(r"\1\2", text)
     if "[" in text:
         text = _BRACKETED.sub(_bracketed, text)
     if CITATION in text:

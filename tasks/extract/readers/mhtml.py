@@ -24,7 +24,8 @@ def cut(feed: Feed, limits: Limits) -> Iterator[bytes]:
 def read(content: bytes, draft: Draft) -> None:
     import email
 
-    parts = email.message_from_bytes(content.lstrip()).walk()
+    # Quoted-printable's soft line breaks are lost on a lone carriage return.
+    parts = email.message_from_bytes(b"\n".join(content.lstrip().splitlines())).walk()
     page = next((part.get_payload(decode=True) for part in parts if part.get_content_type() == "text/html"), None)
     if not isinstance(page, bytes):
         raise cut_short("saved page")

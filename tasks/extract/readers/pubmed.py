@@ -25,7 +25,8 @@ _ID_TYPES = {"pubmed": "pmid", "pmc": "pmcid", "doi": "doi"}
 
 def recognizes(head: bytes) -> bool:
     root = root_name(head)
-    return root.startswith(("Pubmed", "MedlineCitation")) or (root.lower() != "html" and bool(_RECORD.search(head)))
+    may_wrap = root.lower() not in ("html", "article")
+    return root.startswith(("Pubmed", "MedlineCitation")) or (may_wrap and bool(_RECORD.search(head)))
 
 
 def cut(feed: Feed, limits: Limits) -> Iterator[bytes | Withdrawn | MedgistError]:

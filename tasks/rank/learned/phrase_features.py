@@ -44,7 +44,8 @@ def usage_features(reading: Reading, scores: Array, wanted: Array, habits: Lexic
         layout.is_in("caption") & (layout.in_section.before == 0),
         reading.cues["authors' voice"] > 0,
     )
-    by_part = np.bincount(layout.parts[positions] * size + phrases, minlength=len(PARTS) * size).reshape(-1, size)
+    part_cells = layout.parts[positions] * size + phrases
+    by_part = np.bincount(part_cells, minlength=len(PARTS) * size).reshape(len(PARTS), size)
     total, weights = sum_by(phrases, values, size), emphasis(scores)
     tallies = [total, *by_part, *map(held_by, places), held_by(weights * sentence_count), held_by(weights * 10)]
     return np.array(
