@@ -9,7 +9,8 @@ from medgist.shared.vectors import ACRONYM, Vectors
 from medgist.tasks.vectorize.counts import Counts, share, sum_by
 
 PAPER_FEATURES = ("centroid", "first sentence", "position", "cue phrases", "cue position", "acronyms", "length")
-CENTROID_THRESHOLD = 1.0  # of TF·IDF. The paper gives no value, and higher ones did worse on the news.
+# The paper gives no threshold. On the news, one on the count alone beat every one on TF·IDF in cross-validation.
+CENTROID_COUNT = 3
 
 
 def paper_features(vectors: Vectors, words: Counts, idf: Array) -> Array:
@@ -18,12 +19,12 @@ def paper_features(vectors: Vectors, words: Counts, idf: Array) -> Array:
     `words` is `word_counts(vectors)`, and `idf` has log(N / df) for each of the article's stems.
     """
     count, mentions = vectors.row_count, vectors.mentions
-    tf_idf = words.term_sums(words.values * (words.rows > 0)) * idf
+    tf = words.term_sums(words.values * (words.rows > 0))
     in_first = np.bincount(vectors.tokens[vectors.token_rows == 1], minlength=len(idf))
     begins = mentions.starts == vectors.row_starts[mentions.rows]
     ends = mentions.ends == vectors.row_starts[mentions.rows + 1]
     columns = (
-        words.row_sums(np.where(tf_idf > CENTROID_THRESHOLD, tf_idf, 0)[words.terms]),
+        words.row_sums(np.where(tf >= CENTROID_COUNT, tf * idf, 0)[words.terms]),
         sum_by(vectors.token_rows, in_first[vectors.tokens], count),
         1 / np.sqrt(np.maximum(np.arange(count), 1)),
         np.bincount(mentions.rows, minlength=count),

@@ -4,7 +4,8 @@ from sklearn.tree import DecisionTreeClassifier
 
 from medgist.tasks.rank.bagging import MODERATE, UNWORTHY, WORTHY, ranking_rule
 from medgist.tasks.rank.ranking import best_first
-from medgist.training.summarizer.bagging import Labelled, best_bag_size, fit_forest, forest_of
+from medgist.training.summarizer.bagging import Labelled, best_bag_size, fit_forest
+from medgist.training.summarizer.trees import fit_boosted, forest_of
 from support.summaries import article_of, summary_of
 
 
@@ -32,11 +33,17 @@ def test_the_stored_forest_predicts_as_its_trees_do_and_explains_all_of_it():
     samples, unseen = random.random((2, 200, 7))
     classes = (samples[:, 0] * 3).astype(int)
     trees = [DecisionTreeClassifier(max_depth=depth, random_state=0).fit(samples, classes) for depth in (1, 3, 9)]
-    forest = forest_of(trees)
+    forest = forest_of(trees, np.concatenate([tree.tree_.value[:, 0] for tree in trees]) / 3)
     assert forest.predict(unseen) == pytest.approx(np.mean([tree.predict_proba(unseen) for tree in trees], axis=0))
     effects = forest.effects(unseen)
     assert effects.sum(axis=1) + np.bincount(classes) / 200 == pytest.approx(forest.predict(unseen))
     assert not effects[:, 1:].any()
+
+
+def test_boosted_trees_learn_what_no_line_separates():
+    samples = np.random.default_rng(0).standard_normal((1000, 2))
+    forest = fit_boosted(samples, np.sign(samples.prod(axis=1)))
+    assert forest.predict(np.array([[1, 1], [1, -1], [-1, -1]]))[:, 0] == pytest.approx([1, -1, 1], abs=0.1)
 
 
 def test_ten_trees_learn_from_bags_that_lack_a_class():
@@ -55,7 +62,7 @@ def test_tuning_passes_over_bags_too_small_to_learn_from():
 
 
 def test_mead_is_position_plus_centroid(resources):
-    # Unknown words share one IDF, so the centroids are in the ratio of summed counts: 1, 3 + 1, 3 and 3.
+    # Unknown words share one IDF, so the centroids are the counts of those that come thrice: 0, 3, 3 and 3.
     article = article_of(["Zorp.", "Blick flum.", "Blick!", "Blick?"])
     scores = [each.score for each in summary_of(article, resources, method="mead", explain=True).explanation]
-    assert scores == pytest.approx([1 + 1 / 4, 2**-0.5 + 1, 3**-0.5 + 3 / 4, 1 / 2 + 3 / 4], abs=1e-4)
+    assert scores == pytest.approx([1, 2**-0.5 + 1, 3**-0.5 + 1, 1 / 2 + 1], abs=1e-4)

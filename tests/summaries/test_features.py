@@ -31,8 +31,8 @@ def idf_of(vectors, known):
 @pytest.mark.parametrize(
     ("name", "values"),
     [
-        # TF·IDF: aspirin 2×2, blob 3×1, asthma 2×3. Odd, at 2×0.25, and the single words stay under the threshold.
-        ("centroid", [4 + 3, 3 + 4 + 6, 6, 0]),
+        # Only blob comes three times, and it counts once a sentence.
+        ("centroid", [3, 3, 0, 0]),
         # The first sentence has "the" and "blob" twice, and three words once.
         ("first sentence", [4 + 4 + 3, 2 + 2 + 1, 0, 0]),
         ("position", [1, 1 / math.sqrt(2), 1 / math.sqrt(3), 1 / 2]),
@@ -69,3 +69,9 @@ def test_lexicon_finds_what_a_dictionary_finds(keys):
     lexicon = Lexicon.of(np.array(list(keys), np.uint64), np.array([*known.values(), -1]))
     wanted = [0, 3, 6, 2**32 - 1, *keys, *(key ^ 1 for key in keys)]
     assert lexicon.look_up(np.array(wanted, np.uint64)).tolist() == [known.get(key, -1) for key in wanted]
+
+
+def test_the_centroid_weighs_frequent_words_by_tf_idf(vocabulary):
+    vectors = vectorize(article_of(["Aspirin, blob.", "Blob, blob, blob.", "Aspirin, aspirin, asthma."]), vocabulary)
+    centroid = paper_features(vectors, word_counts(vectors), idf_of(vectors, IDF))[:, 0]
+    assert centroid == pytest.approx(np.array([3 * 2 + 4 * 1, 4 * 1, 3 * 2]) / 10)

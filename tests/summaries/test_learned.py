@@ -10,7 +10,6 @@ from medgist.shared.options import Options
 from medgist.tasks.rank import rank
 from medgist.tasks.rank.genre import genre_of
 from medgist.tasks.rank.learned.dependence import dependence_of
-from medgist.tasks.rank.learned.network import Network
 from medgist.tasks.rank.learned.reading import Reading
 from medgist.tasks.vectorize import vectorize
 from support.summaries import article_of, filler
@@ -58,23 +57,14 @@ def test_sentences_that_need_their_context_are_known(vocabulary, text, stands_al
     assert (dependence_of(reading)[0] == 0) == stands_alone
 
 
-def test_slopes_account_for_a_networks_output():
-    # f(x, y) = 2·relu(x - 1) - relu(y): from the origin to (3, 2), x adds 4 and y takes 2.
-    weights = (np.eye(2), np.array([[2.0], [-1.0]]))
-    network = Network(np.zeros(2), np.ones(2), weights, (np.array([-1.0, 0]), np.zeros(1)))
-    sample = np.array([[3.0, 2.0]])
-    assert network.predict(sample).tolist() == [[2]]
-    assert (network.slopes(sample) * sample)[0] == pytest.approx([4, -2], abs=0.2)
-
-
-@pytest.mark.parametrize(("genre", "tolerance"), [("research", 1e-3), ("news", 0.05)])
-def test_drivers_add_up_to_the_differences_between_scores(resources, genre, tolerance):
+@pytest.mark.parametrize("genre", ["research", "news"])
+def test_drivers_add_up_to_the_differences_between_scores(resources, genre):
     texts = [each.text for each in medgist.process(EXAMPLES / "news.txt", explain=True).summary.explanation]
     article = article_of(texts)
     options = Options.parse({"genre": genre, "explain": True})
     scores = rank(article, vectorize(article, resources.vocabulary), options, resources.summarizer).scores
     assert np.ptp(scores.values) > 0.1
-    assert np.std(scores.values - scores.drivers.effects.sum(axis=1)) < tolerance
+    assert np.std(scores.values - scores.drivers.effects.sum(axis=1)) < 1e-3
 
 
 @pytest.mark.parametrize(

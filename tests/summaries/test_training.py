@@ -28,8 +28,8 @@ def examples(records, vocabulary):
     return examples_of([article_of(each["sentences"], labels=labels(each)) for each in records], vocabulary, print)
 
 
-def summarize(sentences, model, vocabulary, **options):
-    article, options = article_of(sentences), Options.parse(options)
+def summarize(texts, model, vocabulary, **options):
+    article, options = article_of(texts), Options.parse(options)
     vectors = vectorize(article, vocabulary)
     return sorted(select(article, vectors, rank(article, vectors, options, model), options, model))
 

@@ -17,6 +17,7 @@ from medgist.tasks.vectorize.counts import word_counts
 from medgist.tasks.vectorize.features import paper_features
 from medgist.training.summarizer.examples import LEAST_ARTICLES, Example
 from medgist.training.summarizer.lexicons import fit_idf
+from medgist.training.summarizer.trees import forest_of
 
 TREES = 10
 BAG_SIZES = (1, 2, 5, 10, 20, 35, 50, 75, 100)  # per cent of the sentences
@@ -79,21 +80,7 @@ def fit_forest(articles: Sequence[Labelled], bag_size: int) -> Forest:
     size = max(round(len(classes) * bag_size / 100), 1)
     bags = np.random.default_rng(0).integers(len(classes), size=(TREES, size))
     settings = {"criterion": "entropy", "min_samples_leaf": _LEAST_LEAF, "ccp_alpha": _LEAF_COST / size}
-    return forest_of(
-        [DecisionTreeClassifier(**settings, random_state=0).fit(features[bag], classes[bag]) for bag in bags]
-    )
-
-
-def forest_of(trees: Sequence[DecisionTreeClassifier]) -> Forest:
-    """A forest that gives the trees' mean probability of each class."""
-    roots = np.cumsum([0, *(each.tree_.node_count for each in trees[:-1])])
-    features, thresholds, children, values = [], [], [], []
-    for root, classifier in zip(roots, trees, strict=True):
-        tree = classifier.tree_
-        is_leaf = tree.children_left < 0
-        features.append(np.where(is_leaf, 0, tree.feature))
-        thresholds.append(np.where(is_leaf, np.inf, tree.threshold))
-        below = np.stack((tree.children_left, tree.children_right), axis=1)
-        children.append(root + np.where(is_leaf[:, None], np.arange(tree.node_count)[:, None], below))
-        values.append(tree.value[:, 0] @ np.eye(len(CLASSES))[classifier.classes_] / len(trees))
-    return Forest(roots, *map(np.concatenate, (features, thresholds, children, values)))
+    trees = [DecisionTreeClassifier(**settings, random_state=0).fit(features[bag], classes[bag]) for bag in bags]
+    # A bag may lack a class.
+    shares = [tree.tree_.value[:, 0] @ np.eye(len(CLASSES))[tree.classes_] for tree in trees]
+    return forest_of(trees, np.concatenate(shares) / TREES)

@@ -19,8 +19,8 @@ from medgist.training.summarizer.examples import Example
 from medgist.training.summarizer.first_pass import Regression
 from medgist.training.summarizer.lexicons import PhraseHabits, fit_idf
 from medgist.training.summarizer.networks import Recipe, fit_network
+from medgist.training.summarizer.trees import fit_boosted
 
-_SECOND_PASS = Recipe((256,), epochs=25, batch=128, rate=0.003, decay=4)
 _WORDS = Recipe((48, 32), epochs=8)
 _PAIRS = Recipe((48, 16), epochs=4)
 _LARGE = 50_000  # sentences
@@ -62,7 +62,7 @@ def fit_learned(examples: Sequence[Example], report: Callable[[str], None]) -> L
         return replace(ranker, phrase_model=_fit_phrase_model(*zip(*referenced, strict=True)))
     report("second pass")
     inputs = np.concatenate([each.values for each in map(second_pass_inputs, readings, features, wordings, firsts)])
-    return replace(ranker, second_pass=fit_network(inputs, targets[:, None], _SECOND_PASS))
+    return replace(ranker, second_pass=fit_boosted(inputs, targets - ranker.mean_worth))
 
 
 def _has_layout(example: Example) -> bool:

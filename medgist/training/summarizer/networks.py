@@ -1,4 +1,4 @@
-"""Fit a `Network` with Adam. scikit-learn's networks take neither shares as targets nor, with Adam, a falling rate."""
+"""Fit a `Network` with Adam. scikit-learn's networks take no falling rate with Adam."""
 
 from dataclasses import dataclass
 from itertools import pairwise
@@ -9,6 +9,7 @@ from medgist.shared.arrays import Array
 from medgist.tasks.rank.learned.network import Network, probability
 
 _MOMENTUM, _SMOOTHING = 0.9, 0.995
+_DECAY = 0.02
 _LEAST_STEPS, _MOST_STEPS = 100, 20_000
 
 
@@ -18,12 +19,11 @@ class Recipe:
     epochs: int
     batch: int = 512
     rate: float = 0.004  # at the start; it falls to 0 in a straight line
-    decay: float = 0.02
 
 
-def fit_network(samples: Array, targets: Array, recipe: Recipe, seed: int = 0) -> Network:
+def fit_network(samples: Array, targets: Array, recipe: Recipe) -> Network:
     """`targets` are samples by outputs, from 0 to 1. The network gives their log odds."""
-    random = np.random.default_rng(seed)
+    random = np.random.default_rng(0)
     sizes = (samples.shape[1], *recipe.hidden, targets.shape[1])
     weights = tuple((random.standard_normal(shape) / np.sqrt(shape[0])).astype(np.float32) for shape in pairwise(sizes))
     biases = tuple(np.zeros(size, np.float32) for size in sizes[1:])
@@ -44,7 +44,7 @@ def fit_network(samples: Array, targets: Array, recipe: Recipe, seed: int = 0) -
             variance += (1 - _SMOOTHING) * (gradient**2 - variance)
             parameter -= rate * correction * velocity / (np.sqrt(variance) + 1e-8)
         for matrix in weights:
-            matrix *= 1 - rate * recipe.decay
+            matrix *= 1 - rate * _DECAY
     return network
 
 

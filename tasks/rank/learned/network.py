@@ -5,8 +5,6 @@ from msgspec import Struct
 
 from medgist.shared.arrays import Array
 
-_PATH_STEPS = 16
-
 
 class Network(Struct, frozen=True):
     """Rectified hidden layers and a linear output, over standardized inputs."""
@@ -20,15 +18,6 @@ class Network(Struct, frozen=True):
         """Samples by outputs."""
         return self.layers(self.standardized(samples))[-1]
 
-    def slopes(self, samples: Array) -> Array:
-        """The first output's mean gradient on the way from the training means to each sample.
-
-        Times the standardized sample, these are the integrated gradients of Sundararajan et al.
-        """
-        inputs = self.standardized(samples)
-        steps = (np.arange(_PATH_STEPS) + 0.5) / _PATH_STEPS
-        return np.mean([self._gradients(inputs * step) for step in steps], axis=0)
-
     def standardized(self, samples: Array) -> Array:
         # Far outside its training data a network's output means nothing.
         return np.clip((samples - self.means) * self.scales, -6, 6)
@@ -38,12 +27,6 @@ class Network(Struct, frozen=True):
         for weights, biases in zip(self.weights[1:], self.biases[1:], strict=True):
             layers.append(np.maximum(layers[-1], 0) @ weights + biases)
         return layers
-
-    def _gradients(self, inputs: Array) -> Array:
-        gradients = self.weights[-1][:, 0]
-        for layer, weights in zip(self.layers(inputs)[-2::-1], self.weights[-2::-1], strict=True):
-            gradients = (gradients * (layer > 0)) @ weights.T
-        return gradients
 
 
 def probability(log_odds: Array) -> Array:

@@ -1,4 +1,4 @@
-"""The learned ranker of one genre: a linear first pass, then a network, or a model of phrases if it saw references."""
+"""The learned ranker of one genre: a linear first pass, then trees, or a model of phrases if it saw references."""
 
 import numpy as np
 from msgspec import Struct
@@ -6,10 +6,10 @@ from msgspec import Struct
 from medgist.shared.arrays import Array
 from medgist.shared.article import Article
 from medgist.shared.vectors import Vectors
+from medgist.tasks.rank.forest import Forest
 from medgist.tasks.rank.learned.dependence import dependence_of
 from medgist.tasks.rank.learned.features import Features, sentence_features
 from medgist.tasks.rank.learned.first_pass import FirstPass
-from medgist.tasks.rank.learned.network import Network, probability
 from medgist.tasks.rank.learned.phrase_model import PhraseModel
 from medgist.tasks.rank.learned.reading import Reading
 from medgist.tasks.rank.learned.second_pass import second_pass_effects, second_pass_inputs
@@ -25,7 +25,7 @@ class LearnedRanker(Struct, frozen=True):
     reads_layout: bool  # false if the training articles had no paragraphs or sections to learn from
     mean_worth: float  # of the training sentences
     first_pass: FirstPass
-    second_pass: Network | None = None
+    second_pass: Forest | None = None
     phrase_model: PhraseModel | None = None
 
     def score(self, article: Article, vectors: Vectors, *, explain: bool) -> Scores:
@@ -38,7 +38,7 @@ class LearnedRanker(Struct, frozen=True):
         if self.second_pass:
             # The mean of the two passes is steadier than either.
             inputs = second_pass_inputs(reading, features, wording, first)
-            worth = (worth + probability(self.second_pass.predict(inputs.values)[:, 0])) / 2
+            worth = (worth + self.mean_worth + self.second_pass.predict(inputs.values)[:, 0]) / 2
             if effects:
                 both = effects.beside(second_pass_effects(self.second_pass, inputs, effects))
                 effects = Features(both.names, both.values / 2)

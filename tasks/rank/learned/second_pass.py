@@ -1,14 +1,15 @@
-"""The learned ranker's second pass: a network that also sees how the first pass scored the other sentences."""
+"""The learned ranker's second pass: boosted trees that also see how the first pass scored the other sentences."""
 
 import numpy as np
 
 from medgist.shared.arrays import Array
+from medgist.tasks.rank.forest import Forest
 from medgist.tasks.rank.learned.features import Features, Named, emphasis, mean_cosines
-from medgist.tasks.rank.learned.network import Network, probability
 from medgist.tasks.rank.learned.reading import Reading
-from medgist.tasks.vectorize.counts import sum_by
+from medgist.tasks.vectorize.counts import share, sum_by
 
 _FIRST_PASS = "first pass"
+_STANDING = "standing in the article"
 _RIVALS = 12  # the best sentences of the first pass, which all others are compared with
 
 
@@ -21,16 +22,19 @@ def second_pass_inputs(reading: Reading, features: Features, wording: Array, sco
     return first.beside(features, Features.of(_standing(reading, scores), _rivalry(reading, scores)))
 
 
-def second_pass_effects(network: Network, inputs: Features, first_effects: Features) -> Features:
-    """Each feature's share in the network's probability. What it takes from the first pass goes to that pass's own."""
-    odds = network.predict(inputs.values)[:, 0]
-    midway = probability((odds + network.predict(network.means[None])[0, 0]) / 2)
-    slopes = network.slopes(inputs.values) * (midway * (1 - midway))[:, None]
+def second_pass_effects(trees: Forest, inputs: Features, first_effects: Features) -> Features:
+    """Each feature's share in the trees' score.
+
+    What the trees take from the first pass goes to that pass's own features, as far as it follows a straight line.
+    """
+    effects = trees.effects(inputs.values)[:, :, 0]
     is_first = np.array(inputs.names) == _FIRST_PASS
-    indirect = first_effects.values * (slopes * network.scales)[:, is_first].sum(axis=1, keepdims=True)
-    direct = (slopes * network.standardized(inputs.values))[:, ~is_first]
-    names = tuple(name for name in inputs.names if name != _FIRST_PASS)
-    return Features(first_effects.names, indirect).beside(Features(names, direct))
+    taken, first = effects[:, is_first].sum(axis=1), first_effects.values.sum(axis=1)
+    slope = share(taken @ (first - first.mean()), len(first) * first.var())
+    return Features(first_effects.names, slope * first_effects.values).beside(
+        Features(tuple(name for name in inputs.names if name != _FIRST_PASS), effects[:, ~is_first]),
+        Features.of([(_STANDING, taken - slope * first)]),
+    )
 
 
 def _standing(reading: Reading, scores: Array) -> Named:
@@ -38,7 +42,7 @@ def _standing(reading: Reading, scores: Array) -> Named:
     best_so_far = np.maximum.accumulate(padded[1:-3])
     sections = reading.layout.sections
     paragraphs = np.cumsum(reading.layout.in_paragraph.before == 0)
-    yield "standing in the article", 1 - np.searchsorted(np.sort(scores), scores) / len(scores)
+    yield _STANDING, 1 - np.searchsorted(np.sort(scores), scores) / len(scores)
     for column in (padded[:-4], padded[1:-3], padded[3:-1], padded[4:], best_so_far, scores - best_so_far):
         yield "strength of its neighbours", column
     for groups in (sections, paragraphs):
