@@ -1,5 +1,6 @@
 """Celery's side of Redis: its transport, its consumer, and the backend that joins a chord."""
 
+import logging
 from collections.abc import Callable
 from functools import cached_property
 from typing import Any
@@ -9,11 +10,19 @@ from celery import states
 from celery.backends.base import BaseBackend
 from celery.canvas import maybe_signature
 from celery.worker.consumer import Consumer as CeleryConsumer
+from kombu.exceptions import OperationalError
 from kombu.transport import redis as kombu_redis
 
 from medgist.workers.ledger.connection import CONNECT_SECONDS, REPLY_SECONDS
 
+log = logging.getLogger(__name__)
+
+SEND_ERRORS = (OperationalError, redis.RedisError)
 _RECONNECT_SECONDS = 0.25
+
+
+def report_unsent(error: BaseException) -> None:
+    log.warning("a task could not be sent, so its job will start again: %s", error)
 
 
 class Channel(kombu_redis.Channel):
@@ -71,7 +80,10 @@ class ChordBackend(BaseBackend):
 
     def on_chord_part_return(self, request: Any, state: str, result: Any, **options: Any) -> None:
         if state == states.SUCCESS:
-            maybe_signature(request.chord, app=self.app).apply_async()
+            try:
+                maybe_signature(request.chord, app=self.app).apply_async()
+            except SEND_ERRORS as error:
+                report_unsent(error)
 
     def _store_result(self, *arguments: Any, **options: Any) -> None:
         pass

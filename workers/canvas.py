@@ -12,14 +12,12 @@ from typing import Any
 
 from celery import Celery, chain, chord
 from kombu import Queue
-from kombu.exceptions import OperationalError
 from msgspec.structs import astuple
-from redis import RedisError
 
 from medgist.tasks.resources import Resources
-from medgist.workers.broker import ChordBackend, Consumer, Transport
+from medgist.workers.broker import SEND_ERRORS, ChordBackend, Consumer, Transport, report_unsent
 from medgist.workers.execution import Execution
-from medgist.workers.ledger import QueueFull, RedisUnavailable, keys
+from medgist.workers.ledger import OUTAGES, keys
 from medgist.workers.ledger.records import Ticket
 from medgist.workers.ledger.work import WorkLedger
 from medgist.workers.logs import about_job
@@ -28,8 +26,6 @@ from medgist.workers.slots import Slot
 from medgist.workers.steps import chord_size, steps_of
 
 log = logging.getLogger(__name__)
-
-OUTAGES = (RedisUnavailable, QueueFull, RedisError, OperationalError)
 
 
 class Canvas:
@@ -66,8 +62,12 @@ class Canvas:
         return chain(*links, app=self.app)
 
     def launch(self, tickets: Iterable[Ticket]) -> None:
-        for ticket in tickets:
-            self.of(ticket).apply_async()
+        """Never fails for an outage: the jobs are leased, so they will start again. The caller's own job goes on."""
+        try:
+            for ticket in tickets:
+                self.of(ticket).apply_async()
+        except SEND_ERRORS as error:
+            report_unsent(error)
 
     def _execute(self, ticket: Ticket, number: int, member: int) -> bool:
         execution = Execution(ticket, number, member, self.ledger, self._resources, self._slot, self.launch)

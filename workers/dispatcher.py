@@ -1,11 +1,15 @@
 """Lets waiting articles in. Under load the children do that themselves, as each job ends."""
 
+import logging
 import time
 from contextlib import suppress
 from typing import Any
 
-from medgist.workers.canvas import OUTAGES, Canvas
+from medgist.workers.canvas import Canvas
+from medgist.workers.ledger import OUTAGES, QueueFull, RedisUnavailable
 from medgist.workers.ledger.doorbell import Doorbell
+
+log = logging.getLogger(__name__)
 
 _SILENCE_SECONDS = 3  # the event loop forgets its readers when Celery reconnects
 
@@ -17,6 +21,7 @@ class Dispatcher:
         self._loop = loop
         self._listening: int | None = None
         self._listening_until = 0.0
+        self._is_full = False
 
     def tick(self) -> None:
         if self._listening is None:
@@ -25,13 +30,20 @@ class Dispatcher:
             self._on_ring()
 
     def _admit(self) -> None:
-        with suppress(*OUTAGES):  # the heartbeat reports them
+        try:
             tickets, more = self._canvas.ledger.admit()
+            self._is_full = False
             self._canvas.launch(tickets)
             if not more:
                 self._listening = self._doorbell.listen()
                 self._listening_until = time.monotonic() + _SILENCE_SECONDS
                 self._loop.add_reader(self._listening, self._on_ring)
+        except QueueFull:
+            if not self._is_full:
+                log.warning("Redis is full, so no job can start; nothing is lost, but raise its maxmemory")
+            self._is_full = True
+        except RedisUnavailable:
+            pass  # the heartbeat reports it
 
     def _on_ring(self) -> None:
         if self._listening is None:

@@ -5,8 +5,9 @@ import time
 from celery.worker import state as celery_state
 
 from medgist.workers.broker import Channel
-from medgist.workers.canvas import OUTAGES, Canvas
+from medgist.workers.canvas import Canvas
 from medgist.workers.heartbeat import Heartbeat
+from medgist.workers.ledger import OUTAGES
 from medgist.workers.ledger.records import Ticket
 
 _LAST_MESSAGE_SECONDS = 1.2  # a request for a message is answered within a second

@@ -18,7 +18,7 @@ from medgist.shared.result import Result
 from medgist.tasks.pipeline import DOCUMENT, Request, failure_of
 from medgist.tasks.resources import Resources
 from medgist.workers import messages
-from medgist.workers.ledger import QueueFull, RedisUnavailable
+from medgist.workers.ledger import OUTAGES
 from medgist.workers.ledger.records import Ticket
 from medgist.workers.ledger.work import Work, WorkLedger
 from medgist.workers.slots import Slot
@@ -60,7 +60,7 @@ class Execution:
             return self._save({})
         try:
             return self._work(work)
-        except (RedisUnavailable, QueueFull, MemoryError):
+        except (*OUTAGES, MemoryError):
             raise
         except Exception as error:
             failure = failure_of(self._document or Document(self.name, "", b"", ""), error)

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from medgist.workers.canvas import OUTAGES, Canvas
+from medgist.workers.canvas import Canvas
+from medgist.workers.ledger import OUTAGES
 from medgist.workers.ledger.records import WorkerInfo
 from medgist.workers.slots import Slot
 from medgist.workers.steps import STAGE_NAMES

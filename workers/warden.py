@@ -9,7 +9,8 @@ from dataclasses import dataclass
 import psutil
 
 from medgist.shared.errors import MedgistError
-from medgist.workers.canvas import OUTAGES, Canvas
+from medgist.workers.canvas import Canvas
+from medgist.workers.ledger import OUTAGES
 from medgist.workers.ledger.records import RetryReason
 from medgist.workers.logs import about_job
 from medgist.workers.settings import QueueSettings

@@ -26,6 +26,7 @@ from celery.app.trace import setup_worker_optimizations
 
 from medgist.shared.version import SCHEMA
 from medgist.tasks.resources import Resources
+from medgist.workers.broker import SEND_ERRORS, report_unsent
 from medgist.workers.canvas import Canvas
 from medgist.workers.dispatcher import Dispatcher
 from medgist.workers.drain import Drain
@@ -148,6 +149,17 @@ def _tame_logging() -> None:
     billiard.util.get_logger().propagate = True  # it says which signal killed a child
     # The warden reports a lost child, with its job and without a traceback.
     logging.getLogger("celery.worker.request").addFilter(lambda record: "WorkerLostError" not in record.getMessage())
+    logging.getLogger("celery.app.trace").addFilter(_unless_unsent)
+
+
+def _unless_unsent(record: logging.LogRecord) -> bool:
+    """Celery takes a chain's next task that could not be sent for a fault, and logs a long traceback."""
+    error = record.exc_info[1] if record.exc_info else None
+    error = getattr(error, "exc", error)  # billiard wraps it
+    if isinstance(error, SEND_ERRORS):
+        report_unsent(error)
+        return False
+    return True
 
 
 def _usable_cpus() -> int:

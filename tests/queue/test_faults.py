@@ -11,11 +11,12 @@ import psutil
 import pytest
 
 import medgist
-from medgist.workers.ledger import Ledger
+from medgist.workers.ledger import Ledger, keys
 from medgist.workers.processes import PrivateRedis
 from support.queue import (
     PATIENCE_SECONDS,
     abstract,
+    batch,
     ended,
     endings,
     full_text,
@@ -125,6 +126,35 @@ def test_a_worker_forks_from_one_thread_and_computes_on_one(ledger, start_worker
     assert ended(ledger, ledger.submit(full_text(400)).id)["headings"]
     # The child's second thread only watches for the death of its parent.
     assert [process.num_threads() for process in (main, *main.children())] == [1, 2]
+
+
+def test_a_message_that_celery_cannot_send_fails_no_job(ledger, start_worker, tmp_path):
+    with open(tmp_path / "log", "w") as log:
+        start_worker(1, poisoned=True, log=log, lease_seconds=3600)
+    hold(ledger, "held", tmp_path / "go")
+    ledger.submit(batch(501), id="batch")  # more than one chunk, so articles start while it is still being unpacked
+    wait_until(lambda: ledger.redis.info("commandstats")["cmdstat_lpush"]["calls"] == 2, "its message to be sent")
+    ledger.redis.execute_command("ACL", "SETUSER", "default", "-lpush")  # as a Redis does that has just filled up
+    (tmp_path / "go").touch()
+    wait_until(lambda: ledger.status("batch").stage != "split", "the end of the split")
+    job = ledger.status("batch")
+    assert (job.status, job.batch.total) == ("running", 501)
+
+    ledger.redis.execute_command("ACL", "SETUSER", "default", "+lpush")
+    ledger.redis.zadd(keys.LEASES, {"held": 0, "batch~1": 0}, xx=True)
+    assert ended(ledger, "held")["summary"] and ended(ledger, "batch~1")["summary"]
+    assert "Traceback" not in (tmp_path / "log").read_text()
+
+
+def test_a_worker_says_once_that_redis_is_full_and_goes_on_when_there_is_room(ledger, start_worker, tmp_path):
+    ledger.submit(abstract(), id="a")
+    ledger.redis.config_set("maxmemory", 100_000)
+    with open(tmp_path / "log", "w") as log:
+        start_worker(1, log=log)
+    wait_until(lambda: ledger.redis.info("errorstats").get("errorstat_OOM", {}).get("count", 0) > 9, "some refusals")
+    ledger.redis.config_set("maxmemory", 0)
+    assert ended(ledger, "a")["summary"]
+    assert (tmp_path / "log").read_text().count("Redis is full") == 1
 
 
 def test_a_waiting_client_outlasts_a_restart_of_redis(tmp_path):

@@ -4,7 +4,7 @@
 and each change is one atomic function in `lua/`. Nothing here imports numpy, Celery or the models.
 """
 
-from medgist.workers.ledger.connection import QueueFull, RedisUnavailable
+from medgist.workers.ledger.connection import OUTAGES, QueueFull, RedisUnavailable
 from medgist.workers.ledger.jobs import BacklogFull, Ledger, check_id
 
-__all__ = ["BacklogFull", "Ledger", "QueueFull", "RedisUnavailable", "check_id"]
+__all__ = ["OUTAGES", "BacklogFull", "Ledger", "QueueFull", "RedisUnavailable", "check_id"]

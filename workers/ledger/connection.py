@@ -49,6 +49,9 @@ class QueueFull(MedgistError):
         return cls("internal", message, id)
 
 
+OUTAGES = (RedisUnavailable, QueueFull)  # no job's fault
+
+
 class Connection:
     """Connects on first use. Safe to share between threads, and across a fork."""
 
