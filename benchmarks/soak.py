@@ -8,6 +8,7 @@ import random
 import sys
 import time
 from collections.abc import Iterator
+from itertools import cycle, islice
 
 from benchmarks import invented
 from benchmarks.chaos.audit import stray_keys
@@ -19,12 +20,14 @@ from medgist.workers.ledger import Ledger, keys
 from medgist.workers.processes import PrivateRedis, WorkerProcess
 
 READINGS = 10
-MOST_GROWTH = 0.05  # of the workers' memory, over the second half of the jobs
+# Of the workers' memory. New words fill a bounded cache, which would hide a small leak; so the second half has none.
+MOST_GROWTH_ON_NEW_WORDS, MOST_GROWTH_ON_KNOWN_WORDS = 0.05, 0.005
 MOST_BACKLOG_COST = 1.25  # times the CPU of a job, and the memory
 RETENTION_SECONDS = 20
 _FEW_WAITING = 100
 _TRICKLE = 6
 _TIMED_JOBS = 500
+_KNOWN_ARTICLES = 200
 
 
 class Soak:
@@ -32,21 +35,25 @@ class Soak:
         self._ledger = ledger
         self._worker = worker
         self._dice = random.Random(1)
+        self._articles = self._new_articles()
         self._sent = 0
 
     def memory_stays_flat(self, jobs: int) -> bool:
         print(f"{'Jobs':>8}{'Worker, MB':>12}{'Redis, MB':>11}")
         readings = []
         for number in range(1, READINGS + 1):
+            if number == READINGS // 2 + 1:
+                self._articles = cycle(islice(self._articles, _KNOWN_ARTICLES))
             # A quarter trickles in, and takes the chain and the chord; the rest comes as a backlog.
             self._work_until(jobs * (4 * number - 3) // (4 * READINGS), _TRICKLE)
             self._work_until(jobs * number // READINGS, _FEW_WAITING)
             readings.append(self._memory())
             redis = self._ledger.statistics.snapshot().memory_bytes
             print(f"{self._done():>8,}{readings[-1] / MEGABYTE:>12.1f}{redis / MEGABYTE:>11.1f}", flush=True)
-        growth = readings[-1] / readings[READINGS // 2 - 1] - 1
-        print(f"Growth over the second half: {growth:+.1%}")
-        return growth <= MOST_GROWTH and self._done() == jobs
+        first, middle, last = readings[0], readings[READINGS // 2 - 1], readings[-1]
+        on_new, on_known = middle / first - 1, last / middle - 1
+        print(f"Growth in the first half, on new words: {on_new:+.1%}; in the second, on known ones: {on_known:+.1%}")
+        return on_new <= MOST_GROWTH_ON_NEW_WORDS and on_known <= MOST_GROWTH_ON_KNOWN_WORDS and self._done() == jobs
 
     def redis_ends_clean(self) -> bool:
         stray = stray_keys(self._ledger)
@@ -91,15 +98,15 @@ class Soak:
     def _work_until(self, jobs: int, at_once: int) -> None:
         def has_finished() -> bool:
             done = self._done()
-            for content in self._articles(min(jobs, done + at_once) - self._sent):
+            for content in islice(self._articles, max(0, min(jobs, done + at_once) - self._sent)):
                 self._ledger.submit(content)
                 self._sent += 1
             return done >= jobs
 
         wait_until(has_finished, "the jobs", 3600)
 
-    def _articles(self, count: int) -> Iterator[bytes]:
-        for _ in range(count):
+    def _new_articles(self) -> Iterator[bytes]:
+        while True:
             yield invented.full_text(self._dice, 1) if self._dice.random() < 0.1 else invented.abstract(self._dice)
 
     def _done(self) -> int:
