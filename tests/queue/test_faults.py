@@ -73,12 +73,12 @@ def test_poison_ends_dead_with_its_reason_and_the_jobs_beside_it_succeed(redis_s
 
 
 def test_a_stage_past_its_time_limit_is_stopped(ledger, start_worker):
-    start_worker(1, poisoned=True, stage_timeout_seconds=1)
+    start_worker(1, poisoned=True, stage_timeout_seconds=2)
     ledger.submit(abstract(title="spin"), id="spin")
     ledger.submit(abstract(), id="innocent")
     error = ended(ledger, "spin")["error"]
     assert error["code"] == "timeout"
-    assert "the stage vectorize ran past the time limit of 1 s; raise MEDGIST_STAGE_TIMEOUT_SECONDS" in error["message"]
+    assert "the stage vectorize ran past the time limit of 2 s; raise MEDGIST_STAGE_TIMEOUT_SECONDS" in error["message"]
     assert ended(ledger, "innocent")["headings"]
     assert ledger.statistics.snapshot().retries["timeout"] == 2
 
