@@ -1,6 +1,7 @@
 """Article identifiers and dates, in one spelling whatever the source's."""
 
 import re
+from datetime import date, timedelta
 
 ID_KINDS = ("pmid", "pmcid", "doi")  # in the order in which they name an article
 
@@ -12,6 +13,9 @@ _MONTH_NAME = re.compile(rf"\b({'|'.join(_MONTHS)})[a-z]*\.?(?:[ /-]([0-9]{{1,2}
 _YEAR_FIRST = re.compile(
     r"(?<![0-9])(1[5-9][0-9]{2}|2[01][0-9]{2})(?![0-9])(?:[ /.-]([0-9]{1,2})\b(?:[ /.-]([0-9]{1,2}))?)?"
 )
+_YEAR_LAST = re.compile(r"([0-9]{1,2})[/.-]([0-9]{1,2})[/.-]([0-9]{4})")
+_SERIAL = re.compile(r"[2-5][0-9]{4}(?:\.[0-9]+)?")  # a spreadsheet's count of days: 1954 to 2064
+_SERIAL_START = date(1899, 12, 30)
 
 
 def normal_id(kind: str, value: str) -> str | None:
@@ -27,7 +31,12 @@ def normal_id(kind: str, value: str) -> str | None:
 
 def normal_date(text: str) -> str | None:
     """YYYY, YYYY-MM or YYYY-MM-DD. Of 01/02/2024, which is ambiguous, only the year is kept."""
-    text = text[:60].lower()
+    text = text[:60].lower().strip()
+    if _SERIAL.fullmatch(text):
+        return str(_SERIAL_START + timedelta(int(float(text))))
+    if year_last := _YEAR_LAST.match(text):
+        low, high = sorted(map(int, year_last.groups()[:2]))
+        text = f"{year_last[3]}-{low}-{high}" if high > 12 or low == high else year_last[3]
     found = _YEAR_FIRST.search(text)
     if found is None:
         return None

@@ -104,6 +104,25 @@ def test_a_journals_page():
     ]
 
 
+@pytest.mark.parametrize(
+    ("markup", "text"),
+    [
+        ("(<a href='/a'>2</a>)", "Tea helped."),
+        ("(<a href='/a'>2</a>, <a href='/b'>31</a>)", "Tea helped."),
+        ("<a href='/a'>12</a>, <a href='/b'>31</a> and more", "Tea helped 12, 31 and more."),
+        ("in equation (<a href='/a'>2</a>)", "Tea helped in equation (2)."),
+        ("(<a href='/a'>12</a> cups)", "Tea helped (12 cups)."),
+    ],
+)
+def test_linked_numbers_alone_in_brackets_are_citations(markup, text):
+    assert texts(article(f"<html><body><h1>Tea</h1><p>Tea helped {markup}.</p></body></html>")) == [text]
+
+
+@pytest.mark.parametrize(("title", "warns"), [("α", False), ("Aβ", False), ("Ουρική αρθρίτιδα", True), ("痛风", True)])
+def test_a_greek_symbol_is_no_foreign_language(title, warns):
+    assert ("not-english" in [each.code for each in article(f'{{"title": "{title}"}}').warnings]) == warns
+
+
 @pytest.mark.parametrize("paragraphs", [1, 8])
 def test_a_story_short_or_long_in_a_layout_table(paragraphs):
     story = [f"{BACKGROUND[0][:-1]} on night {night}." for night in range(paragraphs)]

@@ -41,6 +41,7 @@ def test_genre(sections, genre):
         ("Those who took aspirin had fewer strokes than others.", True),
         ("p53 was lost in most of the tumours.", True),
         ("This effect was larger in women than in men.", False),
+        ("For example, one study found fewer strokes in women.", False),
         ("Using this framework, we found three dozen genes.", False),
         ("Surprisingly, these mice lived twice as long.", False),
         ("It lowered the risk of stroke by a third.", False),

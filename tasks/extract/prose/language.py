@@ -15,7 +15,8 @@ _FOREIGN = words(
     przez w z je jsou byl ve bir bu ile için olarak yang dan dengan untuk pada của và các și în az és"""
 )
 _WORD = re.compile(r"[^\W\d_]+")
-_OTHER_SCRIPT = re.compile("[\u0370-\u1cff\u2e80-\ud7ff]")
+# A Greek letter by itself is a symbol.
+_OTHER_SCRIPT = re.compile("[\u0370-\u1cff\u2e80-\ud7ff](?<![^\u0370-\u03ff][\u0370-\u03ff])(?<!^[\u0370-\u03ff])")
 
 
 def common_word_share(text: str) -> float:

@@ -8,24 +8,11 @@ from medgist.shared.errors import MedgistError
 from medgist.shared.settings import Limits
 from medgist.tasks.extract.draft import Draft
 from medgist.tasks.extract.feed import Feed
+from medgist.tasks.extract.prose.wordlist import words
 from medgist.tasks.extract.syntax.xml_stream import root_name
 
 _PAGE = re.compile(rb"<(?:!doctype\s+html|html|head|body)[\s>]", re.I)
-_FRAGMENT_ROOTS = (
-    "p",
-    "div",
-    "article",
-    "section",
-    "main",
-    "header",
-    "h1",
-    "h2",
-    "h3",
-    "title",
-    "meta",
-    "table",
-    "span",
-)
+_FRAGMENT_ROOTS = words("p div article section main header h1 h2 h3 title meta table span")
 _MARKDOWN_HEADING = re.compile(rb"\n\r?\n#{1,3} \w")
 
 

@@ -72,11 +72,19 @@ def _mark_citations(page: Element) -> None:
 def _is_reference_link(link: Element) -> bool:
     """A numbered link is a citation, unless it is the number of a figure or a table."""
     before = _text_before(link).rstrip()
-    if re.search(r"(?i)\b(?:fig(?:ure)?s?|tables?|box|eqs?|equations?|sections?|files?|appendix)\.?$", before):
+    if re.search(r"(?i)\b(?:fig(?:ure)?s?|tables?|box|eqs?|equations?|sections?|files?|appendix)\.?(?: ?\()?$", before):
         return False
     raised = link.getparent().tag == "sup" or link.find("sup") is not None
     target = link.get("href", "")[-100:]
-    return raised or before.endswith("[") or "bibr" in link.get("class", "") or bool(_REFERENCE_LINK.search(target))
+    marked = "bibr" in link.get("class", "") or bool(_REFERENCE_LINK.search(target))
+    return raised or marked or before.endswith("[") or _is_in_list(link, before)
+
+
+def _is_in_list(link: Element, before: str) -> bool:
+    """Whether the link is one of those in "(4, 7)"."""
+    previous, after = link.getprevious(), (link.tail or "").strip()
+    follows_citation = before in (",", ";") and previous is not None and previous.text == CITATION_STAND_IN
+    return (before.endswith("(") or follows_citation) and (after in (",", ";") or after.startswith(")"))
 
 
 def _text_before(element: Element) -> str:

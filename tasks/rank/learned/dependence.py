@@ -21,6 +21,7 @@ _POINTS_BACK = re.compile(
 # A word in small letters, or a figure's panel: "(A, B) …".
 _STARTS_MIDWAY = re.compile(r"[a-z]+ |\([A-Za-z](?:[,–-] ?[A-Za-z])*\) ")
 _POINTERS = "this these such latter former he she they it its their his her that those"
+_LINKING = "example instance addition particular contrast fact"  # after "for", "in" or "by"
 _LONGEST_LEAD_IN = 5  # words
 _SHORTEST = 6  # words
 
@@ -30,6 +31,7 @@ def dependence_of(reading: Reading) -> Array:
     article, openings, marks = reading.article, reading.openings, reading.punctuation
     points_back = _matching(article, _POINTS_BACK, opens_with(reading.vectors, _POINTERS, _LONGEST_LEAD_IN))
     follows_on = openings["opening contrast"] | openings["opening connective"]
+    follows_on |= opens_with(reading.vectors, _LINKING, 2)
     is_scrap = ~marks["finished"] | (reading.vectors.row_lengths[1:] < _SHORTEST)
     is_scrap |= _matching(article, _STARTS_MIDWAY, ~marks["opens with a capital"])
     is_caption = np.repeat(
