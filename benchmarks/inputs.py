@@ -148,6 +148,13 @@ def zipped(name: str, content: bytes) -> bytes:
     return file.getvalue()
 
 
+def gzipped(content: bytes, times: int) -> bytes:
+    file = io.BytesIO()
+    with gzip.open(file, "wb", compresslevel=1) as packed:
+        packed.writelines([content] * times)
+    return file.getvalue()
+
+
 ENTITIES = b"".join(b'<!ENTITY e%d "%b">' % (level + 1, b"&e%d;" % level * 10) for level in range(12))
 OVERSIZED: dict[str, Callable[[], bytes]] = {
     "60 MB of text": lambda: SENTENCE * 1_700_000,
@@ -160,7 +167,8 @@ OVERSIZED: dict[str, Callable[[], bytes]] = {
     "JSON nested 100,000 deep": lambda: b'{"meta":' * 100_000 + b"1" + b"}" * 100_000,
     "Entities that expand to 3 TB": lambda: jats(b"&e12;", b'<!DOCTYPE article [<!ENTITY e0 "tea">%b]>' % ENTITIES),
     "A Word file that unpacks to 100 MB": lambda: zipped("word/document.xml", SENTENCE * 2_900_000),
-    "A message that unpacks to 2 GB": lambda: gzip.compress(b" " * 50_000_000) * 40,
+    "A message that unpacks to 2 GB of spaces": lambda: gzip.compress(b" " * 50_000_000) * 40,
+    "A message that unpacks to 1.2 GB of records": lambda: gzipped(b'{"text": "%b"}\n' % (SENTENCE * 3_000), 11_500),
     "A message of 150,000 articles": lambda: b'{"text": "Tea."}\n' * 150_000,
 }
 

@@ -1,5 +1,6 @@
 """Compressed files and archives, opened as streams. Nothing is written to disk."""
 
+import io
 import re
 import zlib
 from collections.abc import Callable, Iterator
@@ -22,6 +23,20 @@ def decompressed(feed: Feed) -> Feed | None:
         if re.match(mark, feed.peek(10)):
             return _guarded(import_module(module).open(feed).read1, "compressed file")
     return None
+
+
+def stated_size(file: IO[bytes]) -> int:
+    """The unpacked size that a gzip or zip file states, else 0. A gzip file that is cut short states nonsense."""
+    place = file.tell()
+    try:
+        file.seek(0)
+        head = file.read(4)
+        if is_zip(head):
+            return sum(member.file_size for member in open_zip(file).infolist())
+        file.seek(-len(head), io.SEEK_END)
+        return int.from_bytes(file.read(), "little") if re.match(_COMPRESSIONS["gzip"], head) else 0
+    finally:
+        file.seek(place)
 
 
 def is_tar(head: bytes) -> bool:

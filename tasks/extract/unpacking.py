@@ -4,6 +4,7 @@ import hashlib
 import io
 import re
 from collections.abc import Iterator
+from functools import cached_property
 from typing import IO, BinaryIO
 
 from msgspec.structs import replace
@@ -34,7 +35,7 @@ def unpack(
     """
     name = storable(name)
     original = _Original(stream)
-    items = _Unpacker(limits, message, deletions).all_items(original, name)
+    items = _Unpacker(original, limits, message, deletions).all_items(name)
     first = next(items, None) or located(MedgistError("empty", "it holds no article; check the file"), name, name)
     if isinstance(first, Document):
         second = next(items, None)
@@ -72,17 +73,31 @@ class _Original:
             pass
         return self._hash.hexdigest()
 
+    def promises(self, unpacked: int) -> float:
+        """The size that it will unpack to: what it states, if the bytes `unpacked` so far bear that out."""
+        if not (self.file and self._stated_size):
+            return 0
+        place = self.file.tell()
+        size = self.file.seek(0, io.SEEK_END)
+        self.file.seek(place)
+        return min(self._stated_size, unpacked * size / max(place, 1))
+
+    @cached_property
+    def _stated_size(self) -> int:
+        return archives.stated_size(self.file) if self.file else 0
+
 
 class _Unpacker:
-    def __init__(self, limits: Limits, message: bool, deletions: bool) -> None:
+    def __init__(self, original: _Original, limits: Limits, message: bool, deletions: bool) -> None:
+        self._original = original
         self._deletions = deletions
         self._limits = limits
         self._message = message
         self._unpacked: dict[int, int] = {}  # bytes that came out of each layer of wrapping
         self._overflow: MedgistError | None = None
 
-    def all_items(self, original: _Original, name: str) -> Iterator[Item]:
-        for count, item in enumerate(self._items(Feed(original.read), name, 0, original.file), 1):
+    def all_items(self, name: str) -> Iterator[Item]:
+        for count, item in enumerate(self._items(Feed(self._original.read), name, 0, self._original.file), 1):
             if self._message and count > self._limits.max_batch_articles:
                 self._overflow = past_limit("it holds more than {} articles", "max_batch_articles", self._limits)
             if self._overflow:
@@ -111,7 +126,7 @@ class _Unpacker:
             else:
                 foreign.refuse_known_binary(head)
                 feed = as_utf8(feed)
-                yield from self._documents(feed, _text_format(feed), name)
+                yield from self._documents(feed, _text_format(feed, self._limits), name)
         except foreign.NotAnArticle as error:
             yield foreign.NotAnArticle(error.code, located(error, name, name).message, name)
         except MedgistError as error:
@@ -147,8 +162,10 @@ class _Unpacker:
     def _metered(self, feed: Feed, layer: int) -> Feed:
         def read(size: int) -> bytes:
             data = feed.read(size)
-            self._unpacked[layer] = self._unpacked.get(layer, 0) + len(data)
-            if self._unpacked[layer] > self._limits.max_unpacked_bytes:
+            unpacked = self._unpacked[layer] = self._unpacked.get(layer, 0) + len(data)
+            # Unpacking a gigabyte only to refuse it would take seconds.
+            promised = self._original.promises(unpacked) if unpacked > self._limits.max_article_bytes else 0
+            if max(unpacked, promised) > self._limits.max_unpacked_bytes:
                 self._overflow = past_limit("it unpacks to more than {} bytes", "max_unpacked_bytes", self._limits)
                 raise self._overflow
             return data
@@ -173,9 +190,12 @@ def _pieces(feed: Feed, format: str, limits: Limits) -> Iterator[bytes | Withdra
         yield error
 
 
-def _text_format(feed: Feed) -> str:
+def _text_format(feed: Feed, limits: Limits) -> str:
+    blank = 0
     while (head := feed.peek(CHUNK)).isspace():
-        feed.read()
+        blank += len(feed.read())
+        if blank > limits.max_article_bytes:
+            raise too_big(limits)
     if (preamble := _ABOVE_JSON.match(head)) and b"```" not in preamble[0].lstrip()[3:]:
         feed.read(preamble.end())
         head = feed.peek(CHUNK)

@@ -1,6 +1,7 @@
 import gzip
 import hashlib
 import io
+import random
 import tracemalloc
 from itertools import islice
 
@@ -48,6 +49,25 @@ def test_only_a_message_has_limits_on_the_whole():
     many = zipped({str(number): "Tea. " * 2000 for number in range(9)})
     *good, error = outcomes(many, message=True, max_unpacked_bytes=25_000)
     assert len(good) == 2 and "MEDGIST_MAX_UNPACKED_BYTES" in error.message
+
+
+@pytest.mark.parametrize("pack", [gzip.compress, lambda content: zipped({"a": content})])
+def test_a_message_that_states_too_large_a_size_is_refused_early(pack):
+    noise = random.Random(0).randbytes
+    content = jsonl(*({"text": "Tea.", "noise": noise(900).hex()} for _ in range(1000))).encode()
+    limits = {"message": True, "max_article_bytes": 2000}
+    *good, error = outcomes(pack(content), **limits, max_unpacked_bytes=len(content) // 2)
+    assert len(good) < 200 and "MEDGIST_MAX_UNPACKED_BYTES" in error.message
+
+
+def test_the_last_bytes_of_a_cut_gzip_file_are_not_taken_for_its_size():
+    packed = gzip.compress(jsonl(*({"text": f"Tea {number**3}."} for number in range(500))).encode(), 0)
+    *good, error = outcomes(packed[:-400], message=True, max_article_bytes=2000, max_unpacked_bytes=1_000_000)
+    assert good and "truncated" in error.message
+
+
+def test_endless_blank_space_is_refused():
+    assert "MEDGIST_MAX_ARTICLE_BYTES" in refusal(" " * 200_000, max_article_bytes=100_000).message
 
 
 def test_endless_wrapping_is_refused():
