@@ -26,7 +26,7 @@ _RECORD = np.dtype(
 )
 _PACK = struct.Struct("<4Q4B").pack
 _NO_WORD = bytes(_RECORD.itemsize)
-_SCALE, _SHAPE, _JOINTS = 16, 32, 34  # places in a record. The scale's lowest byte is odd for every word.
+_SHAPE, _JOINTS = 32, 34  # places in a record
 _WORD = re.compile(r"[^\W_](?:.*[^\W_])?[\u0300-\u036f]*")
 _NUMBER = re.compile(r"[\d.,·]+")
 _HYPHENS = "‐‑‒–−"
@@ -70,8 +70,7 @@ def tokenize(text: str) -> list[str]:
 
 
 def count_tokens(text: str) -> int:
-    cache = _current_cache()
-    return sum([cache[chunk][_SCALE] > 0 for chunk in chunks_of(text)])
+    return sum([chunk.isalnum() or bool(_WORD.search(chunk)) for chunk in chunks_of(text)])
 
 
 def split_chunk(chunk: str) -> tuple[int, str, int]:
@@ -149,16 +148,16 @@ def read_tokens(rows: Sequence[str]) -> Tokens:
     for text in rows:
         chunks += chunks_of(text)
         chunk_starts.append(len(chunks))
-    cache = _current_cache()
-    records = np.frombuffer(b"".join(map(cache.__getitem__, chunks)), _RECORD)
-    places = np.flatnonzero(records["scale"])
+    records = np.frombuffer(b"".join(map(_current_cache().__getitem__, chunks)), _RECORD)
+    is_word = records["scale"] != 0  # a word's is odd
+    places = np.flatnonzero(is_word)
     row_starts = np.searchsorted(places, chunk_starts).astype(np.int32)
 
     # Lone punctuation is no token, and hands its joint to the next one.
     joints = np.zeros(len(places) + 1, np.uint8)
     joints[:-1] = records["before"][places]
     joints[1:] = np.maximum(joints[1:], records["after"][places])
-    lone = np.flatnonzero(records["scale"] == 0)
+    lone = np.flatnonzero(~is_word)
     np.maximum.at(joints, np.searchsorted(places, lone), records["after"][lone])
     joints[row_starts] = NEW_ROW
 

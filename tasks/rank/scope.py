@@ -90,7 +90,7 @@ def has_body(article: Article) -> bool:
 
 def _rows_of(vectors: Vectors, chosen: Array) -> Vectors:
     """The vectors of the rows where `chosen` is true. Stems keep their numbers."""
-    tokens = chosen[vectors.token_rows]
+    tokens = np.repeat(chosen, vectors.row_lengths)
     new_rows = np.cumsum(chosen, dtype=np.int32) - 1
     dropped_before = np.cumsum(vectors.row_lengths * ~chosen, dtype=np.int32)
 

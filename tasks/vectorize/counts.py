@@ -24,7 +24,9 @@ class Counts:
     def tally(cls, rows: Array, terms: Array, row_count: int, term_count: int) -> Self:
         """Count the pairs of `rows[i]` and `terms[i]`."""
         width = max(term_count, 1)
-        cells, counts = np.unique(rows.astype(np.int64) * width + terms, return_counts=True)
+        narrowest = np.int32 if row_count * width < 2**31 else np.int64  # the narrower sorts twice as fast
+        cells, counts = np.unique(rows.astype(narrowest) * width + terms.astype(narrowest), return_counts=True)
+        cells = cells.astype(np.int64)
         cell_rows = cells // width
         return cls(cell_rows, cells - cell_rows * width, counts.astype(np.float64), row_count, term_count)
 
@@ -65,7 +67,7 @@ class Counts:
 
 def word_counts(vectors: Vectors) -> Counts:
     """How often each row holds each stem, function words aside."""
-    content = (vectors.shapes & STOP) == 0
+    content = np.flatnonzero((vectors.shapes & STOP) == 0)
     rows, stems = vectors.token_rows[content], vectors.tokens[content]
     return Counts.tally(rows, stems, vectors.row_count, len(vectors.stem_hashes))
 

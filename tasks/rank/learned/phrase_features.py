@@ -20,7 +20,7 @@ def usage_features(reading: Reading, scores: Array, wanted: Array, habits: Lexic
     size, sentence_count = len(wanted), len(scores)
     numbers = np.full(counts.term_count, -1)
     numbers[wanted] = np.arange(size)
-    cells = np.flatnonzero((numbers[counts.terms] >= 0) & (counts.rows > 0))
+    cells = np.flatnonzero((numbers >= 0)[counts.terms] & (counts.rows > 0))
     positions, phrases, values = counts.rows[cells] - 1, numbers[counts.terms[cells]], counts.values[cells]
 
     def held_by(weights: Array) -> Array:
