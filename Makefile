@@ -38,6 +38,13 @@ vocabulary: install
 	$(BIN)/medgist vocab update $(addprefix $(DATA)/mesh/,descriptors-2024.tsv.gz more-terms.tsv.gz supplementary-2024.tsv.gz) \
 		--out shared/bundled/vocabulary
 
+summarizer: install
+	$(BIN)/medgist train summarizer $(DATA)/news/train.jsonl.gz $(DATA)/research/train.jsonl.gz --out shared/bundled/summarizer
+
+# The order of a threaded sum varies, and the model would with it.
+indexer: install
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/python -m medgist.training.indexer.bundled $(DATA) shared/bundled/indexer
+
 install: .venv/installed
 
 redis:

@@ -94,6 +94,8 @@ class Article(Struct, frozen=True, dict=True):
     meta: dict[str, Any] = {}
     warnings: tuple[Notice, ...] = ()
     labels: Labels = Labels()
+    keywords: tuple[str, ...] = ()  # the authors' own, never MeSH indexing
+    cited_titles: tuple[str, ...] = ()
 
     @cached_property
     def sentences(self) -> tuple[Sentence, ...]:

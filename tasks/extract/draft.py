@@ -34,6 +34,8 @@ class Draft:
         self.url = ""
         self.meta: dict[str, Any] = {}
         self.labels = Labels()
+        self.keywords: tuple[str, ...] = ()
+        self.cited_titles: tuple[str, ...] = ()
         self.warnings: list[Notice] = []
         self.sentence_count = 0
         self._sections: list[tuple[SectionClass, Path, list[list[str]]]] = []
@@ -91,7 +93,8 @@ class Draft:
         source = Source(document.name, document.sha256, clean(self.journal) or None, self.date, clean(self.url) or None)
         ids = {kind: self.ids[kind] for kind in ID_KINDS if kind in self.ids}
         id = self.stated_id or document.fallback_id
-        return Article(id, title, sections, source, ids, self.meta, tuple(warnings), self.labels)
+        signposts = self.keywords, self.cited_titles
+        return Article(id, title, sections, source, ids, self.meta, tuple(warnings), self.labels, *signposts)
 
     def _split(self, paragraph: str) -> list[str]:
         sentences: list[str] = []

@@ -1,6 +1,7 @@
 """Choose the text to index, and cut it into one sub-document a zone."""
 
 import numpy as np
+from msgspec.structs import replace
 
 from medgist.shared.arrays import Array
 from medgist.shared.article import Article, SectionClass
@@ -10,7 +11,8 @@ from medgist.shared.vectors import Vectors
 from medgist.shared.vocabulary import Vocabulary
 from medgist.tasks.index.citations import Identity, count_terms
 from medgist.tasks.index.model import Indexer
-from medgist.tasks.index.records import ZONES, CitationQuery, SubDocument, Zone
+from medgist.tasks.index.records import PARTS, ZONES, CitationQuery, SubDocument, Zone
+from medgist.tasks.index.signposts import read_signposts
 from medgist.tasks.index.terms import find_terms
 
 SECTION_MODEL: frozenset[SectionClass] = frozenset(
@@ -43,7 +45,11 @@ def divide(
     zones = np.full(vectors.row_count, -1, np.int8)
     zones[rows] = zones_of(article, vectors)[rows] if options.sub_documents else OPENING
     identity = Identity.of(article, vectors) if indexer.citations is not None else None
-    return cut_into_zones(vectors, zones, indexer.vocabulary, identity)
+    parts = cut_into_zones(vectors, zones, indexer.vocabulary, identity)
+    if len(parts) > 1 and _reads_everything(options):
+        signposts = cut_into_zones(*read_signposts(article, indexer.vocabulary), indexer.vocabulary, None)
+        parts += tuple(replace(part, rows=part.rows[:0]) for part in signposts)
+    return parts
 
 
 def cut_into_zones(
@@ -57,7 +63,7 @@ def cut_into_zones(
         zone_rows = (zones == zone).nonzero()[0].astype(np.int32)
         terms, counts = np.unique(keys[key_zones == zone], return_counts=True)
         part = SubDocument(
-            ZONES[zone],
+            PARTS[zone],
             zone_rows,
             terms,
             np.minimum(counts, np.iinfo(np.uint16).max).astype(np.uint16),
@@ -75,6 +81,10 @@ def zones_of(article: Article, vectors: Vectors) -> Array:
     if not any(section.kind == "abstract" for section in article.sections):
         zones[vectors.row_starts[:-1] < LEAD_WORDS] = OPENING
     return zones
+
+
+def _reads_everything(options: Options) -> bool:
+    return options.indexer == "learned" and options.index_text in ("auto", "full") and options.index_sentences is None
 
 
 def _by_row(article: Article, title: int, values: list[int]) -> Array:

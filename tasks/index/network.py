@@ -1,6 +1,6 @@
 """The small neural network that each pass of the ranker is."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 
 import numpy as np
 
@@ -18,12 +18,17 @@ class Network:
     last: Array
     last_biases: Array
 
-    def layers(self, features: Array, groups: Array) -> tuple[Array, Array, Array]:
-        """The two hidden layers and the outputs, each with a row for every row of `features`.
+    @staticmethod
+    def untrained() -> "Network":
+        return Network(*[np.zeros(0, np.float32)] * len(fields(Network)))
 
-        Features that are left off the end count as 0.
-        """
-        first = features @ self.first[: features.shape[1]]
+    @property
+    def is_trained(self) -> bool:
+        return self.first.size > 0
+
+    def layers(self, features: Array, groups: Array) -> tuple[Array, Array, Array]:
+        """The two hidden layers and the outputs, each with a row for every row of `features`."""
+        first = features @ self.first
         first += self.group_biases[groups]
         np.maximum(first, 0, out=first)
         second = first @ self.second

@@ -12,6 +12,10 @@ from medgist.tasks.index.citations import Identity
 # Groups of section classes. The opening is the title and the abstract, or what stands in for an abstract.
 Zone = Literal["opening", "introduction", "methods", "results", "discussion", "captions"]
 ZONES: tuple[Zone, ...] = get_args(Zone)
+# A full text has further sub-documents, which hold none of its sentences: see `signposts.py`.
+Signpost = Literal["keywords", "headings", "references"]
+SIGNPOSTS: tuple[Signpost, ...] = get_args(Signpost)
+PARTS: tuple[Zone | Signpost, ...] = (*ZONES, *SIGNPOSTS)
 
 # What can speak for a heading, in the order of the bits of `Candidates.sources`.
 SOURCES = ("concepts", "citations", "classifier", "rules")
@@ -45,6 +49,9 @@ class Signal(Struct, frozen=True, array_like=True):
         return self.where((-self.values).argsort(kind="stable")[:count])
 
 
+NO_SIGNAL = Signal(np.zeros(0, np.int32), np.zeros(0, np.float32))
+
+
 def run_starts(ordered: Array) -> Array:
     """Where each run of equal values begins."""
     is_first = np.ones(len(ordered), bool)
@@ -61,8 +68,8 @@ class CitationQuery(Struct, frozen=True):
 class SubDocument(Struct, frozen=True):
     """All that the paths need to know about the indexed sentences of one zone."""
 
-    zone: Zone
-    rows: Array  # int32
+    zone: Zone | Signpost
+    rows: Array  # int32; none for a signpost
     terms: Array  # uint32, sorted and distinct: see `terms.py`
     term_counts: Array  # uint16
     mentions: Mentions
@@ -78,9 +85,19 @@ class Suggestions(Struct, frozen=True):
 
 
 class SectionEvidence(Struct, frozen=True):
-    zone: Zone
+    zone: Zone | Signpost
     rows: Array
     paths: dict[str, Suggestions]
+
+    def signal(self, path: str, name: str = "score") -> Signal:
+        """Empty if the path is not in use."""
+        return self.paths[path].signals[name] if path in self.paths else NO_SIGNAL
+
+    @property
+    def topic(self) -> Array:
+        topic = self.paths["classifier"].topic
+        assert topic is not None
+        return topic
 
 
 class Cues(Struct, frozen=True):

@@ -100,6 +100,7 @@ class PathTables:
 @dataclass(frozen=True)
 class Ranker:
     first: Network
+    body: Network  # corrects the first one's log odds for an article with a body
     second: Network
     second_with_citations: Network
     cuts: Array  # the least score to recommend, and the least to list
@@ -107,9 +108,8 @@ class Ranker:
     @staticmethod
     def untrained() -> "Ranker":
         """For the indexer that describes the ranker's own training cases."""
-        nothing = np.zeros(0, np.float32)
-        network = Network(*[nothing] * len(fields(Network)))
-        return Ranker(network, network, network, nothing)
+        network = Network.untrained()
+        return Ranker(network, network, network, network, np.zeros(0, np.float32))
 
 
 @dataclass(frozen=True)

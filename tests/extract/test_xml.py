@@ -167,3 +167,26 @@ def test_bioc_sections():
         ("methods", ("What we did", "Cups"), ["We poured."]),
         ("results", (), ["It cooled."]),
     ]
+
+
+@pytest.mark.parametrize(
+    "indexing",
+    [
+        "<kwd-group kwd-group-type='MeSH'><kwd>Humans</kwd></kwd-group>",
+        "<kwd-group><title>Medical Subject Headings</title><kwd>Humans</kwd></kwd-group>",
+        "<kwd-group><kwd vocab='mesh'>Humans</kwd></kwd-group>",
+    ],
+)
+def test_the_authors_keywords_are_read_but_no_mesh_indexing(indexing):
+    own = "<kwd-group><title>Keywords</title><kwd>green <italic>tea</italic></kwd><kwd>gout</kwd></kwd-group>"
+    assert article(jats(front=indexing + own, body="<p>One.</p>")).keywords == ("green tea", "gout")
+
+
+@pytest.mark.parametrize("after", ["", "<!-- a note -->"])
+def test_cited_titles_are_read_but_are_no_sentences(after):
+    titles = ["<article-title xml:lang='en'>Tea &amp; <italic>gout</italic></article-title>", "<article-title/>"]
+    titles.append("<article-title>Caf&#233;s</article-title><source>Drinks</source>")
+    references = "".join(f"<ref><element-citation>{title}</element-citation></ref>" for title in titles)
+    found = article(jats(body="<p>One.</p>", back=f"<ref-list>{references}</ref-list>{after}"))
+    assert found.cited_titles == ("Tea & gout", "Cafés")
+    assert texts(found) == ["One."]

@@ -16,13 +16,12 @@ from medgist.tasks.vectorize import vectorize
 from medgist.training.indexer.examples import UNKNOWN, Example
 
 FULL_TEXT_WEIGHT = 2.0
-TITLE_ONLY_EVERY, UNTITLED_EVERY, SECTIONS_EVERY = 12, 40, 3
+TITLE_ONLY_EVERY, UNTITLED_EVERY, SECTIONS_EVERY, BARE_EVERY = 12, 40, 4, 4
 
 
 @dataclass(frozen=True)
 class Case:
     example: Example
-    view: str
     weight: float
     found: tuple[SectionEvidence, ...]
     described: Described
@@ -41,28 +40,31 @@ class Case:
         return np.where(self.given, self.example.major[places], UNKNOWN)
 
 
-def case_of(example: Example, indexer: Indexer, options: Options, view: str = "whole", weight: float = 1) -> Case:
+def case_of(example: Example, indexer: Indexer, options: Options, weight: float = 1) -> Case:
     article, vectors = example.article, example.vectors
     found = tuple(index_section(part, options, indexer) for part in divide(article, vectors, None, options, indexer))
     described = describe(found, vectors, scan(article, vectors, found, options, indexer), indexer)
-    return Case(example, view, weight, found, described, indexer)
+    return Case(example, weight, found, described, indexer)
 
 
 def views_of(example: Example, number: int, indexer: Indexer) -> Iterator[Case]:
     """The whole article; and some articles also in the shorter forms in which others will come."""
     article, weight = example.article, example.role.weight
     if example.has_body:
-        yield case_of(example, indexer, Options(), "full text", FULL_TEXT_WEIGHT)
-        yield case_of(example, indexer, Options(index_text="abstract"), "abstract of a full text", weight)
+        yield case_of(example, indexer, Options(), FULL_TEXT_WEIGHT)
+        yield case_of(example, indexer, Options(index_text="abstract"), weight)
         if number % SECTIONS_EVERY == 0:
-            yield case_of(example, indexer, Options(index_text="sections"), "section model", weight)
+            yield case_of(example, indexer, Options(index_text="sections"), weight)
+        if number % BARE_EVERY == 1:  # only JATS gives keywords and cited titles
+            bare = replace(example, article=structs.replace(article, keywords=(), cited_titles=()))
+            yield case_of(bare, indexer, Options(), weight)
         return
-    yield case_of(example, indexer, Options(), "abstract", weight)
+    yield case_of(example, indexer, Options(), weight)
     if article.title and article.sections:
-        for view, every, cut in (
-            ("title", TITLE_ONLY_EVERY, structs.replace(article, sections=())),
-            ("no title", UNTITLED_EVERY, structs.replace(article, title="")),
+        for every, cut in (
+            (TITLE_ONLY_EVERY, structs.replace(article, sections=())),
+            (UNTITLED_EVERY, structs.replace(article, title="")),
         ):
             if number % every == 0:
                 cut_example = replace(example, article=cut, vectors=vectorize(cut, indexer.vocabulary))
-                yield case_of(cut_example, indexer, Options(), view, weight)
+                yield case_of(cut_example, indexer, Options(), weight)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from medgist.shared.article import Notice, SectionClass
 from medgist.shared.errors import MedgistError
@@ -14,6 +15,7 @@ from medgist.tasks.extract.prose.abstracts import abstract_path, add_abstract
 from medgist.tasks.extract.prose.cleaning import clean
 from medgist.tasks.extract.prose.headings import heading_class, is_apparatus, section_class
 from medgist.tasks.extract.prose.wordlist import words
+from medgist.tasks.extract.references import cut_references
 from medgist.tasks.extract.syntax.xml import Element, parse_xml, plain_text
 from medgist.tasks.extract.syntax.xml_stream import cut_elements, root_name
 
@@ -31,6 +33,8 @@ _DROPPED_TYPES = words(
     """supplementary-material data-availability coi-statement additional-information datasets funding-information
     abbreviations ack author-contributions conflict associated-data"""
 )
+_MESH = re.compile(r"mesh|medical subject|decs|descriptor", re.I)
+_MOST_KEYWORDS, _LONGEST_KEYWORD = 50, 300
 _STRAY_DOI = re.compile(r"\s*(?:DOI:|https?://(?:dx\.)?doi\.org/)\s*\S*\s*", re.I)
 _NO_BODY = Notice(
     "no-body", "The file has no body text, as when a publisher withholds it; only the front matter was read."
@@ -50,7 +54,8 @@ def cut(feed: Feed, limits: Limits) -> Iterator[bytes | MedgistError]:
 
 
 def read(content: bytes, draft: Draft) -> None:
-    root = parse_xml(_without_references(content), draft.limits)
+    without_references, draft.cited_titles = cut_references(content)
+    root = parse_xml(without_references, draft.limits)
     walker = _Walker(draft, may_cite=b'"bibr"' not in content)
     for front in root.xpath("front/article-meta | book-part-meta")[:1]:
         _read_front(front, draft)
@@ -68,15 +73,6 @@ def read(content: bytes, draft: Draft) -> None:
         walker.floats(floats)
 
 
-def _without_references(content: bytes) -> bytes:
-    """A third of the markup, which need not be parsed. Its lines stay, so that an error names the right one."""
-    start = content.find(b"<ref-list")
-    end = content.find(b"</ref-list>", start)
-    if not 0 < start < end or content.count(b"<ref-list", start, end) > 1 or content.find(b"-->", start) > 0:
-        return content
-    return content[:start] + b"\n" * content.count(b"\n", start, end) + content[end + len(b"</ref-list>") :]
-
-
 def _read_front(front: Element, draft: Draft) -> None:
     for identifier in front.iterchildren("article-id", "book-part-id"):
         draft.identify(_ID_TYPES.get(identifier.get("pub-id-type", ""), ""), identifier.text or "")
@@ -88,6 +84,16 @@ def _read_front(front: Element, draft: Draft) -> None:
     dates = [date for date in front.iterchildren("pub-date") if "release" not in date.get("pub-type", "")]
     written = [normal_date(" ".join(date.findtext(part) or "" for part in ("year", "month", "day"))) for date in dates]
     draft.date = max(filter(None, written), key=len, default=None)
+    keywords = (
+        keyword for group in front.iterchildren("kwd-group") if not _is_mesh(group) for keyword in group.iter("kwd")
+    )
+    draft.keywords = tuple(plain_text(keyword)[:_LONGEST_KEYWORD] for keyword in islice(keywords, _MOST_KEYWORDS))
+
+
+def _is_mesh(group: Element) -> bool:
+    """Indexing that came with the article must not pass for evidence."""
+    labels = [plain_text(label) for label in group.iterchildren("title", "label")]
+    return bool(_MESH.search(" ".join(labels + [value for each in group.iter() for value in each.values()])))
 
 
 def _read_abstracts(front: Element, walker: "_Walker") -> None:

@@ -22,11 +22,18 @@ class FirstPass:
     features: Array  # of the finalists, for the second pass; the related citations' come last
 
 
+def body_inputs(described: Described, log_odds: Array) -> Array:
+    assert described.body_features is not None
+    return np.concatenate([log_odds[:, None], described.features, described.body_features], axis=1)
+
+
 def first_pass(
-    described: Described, found: tuple[SectionEvidence, ...], network: Network, indexer: Indexer
+    described: Described, found: tuple[SectionEvidence, ...], first: Network, body: Network, indexer: Indexer
 ) -> FirstPass:
-    _, hidden, outputs = network.layers(described.features, described.groups)
+    _, hidden, outputs = first.layers(described.features, described.groups)
     log_odds = outputs[:, 0]
+    if described.body_features is not None and body.is_trained:
+        log_odds = log_odds + body.layers(body_inputs(described, log_odds), described.groups)[-1][:, 0]
     places = finalists(described, log_odds, found)
     sheet = Sheet(described.sheet.headings[places], indexer.vocabulary.descriptor_count)
     parts = [context_features(sheet, log_odds[places], described.vectors[places], indexer), hidden[places]]
@@ -38,7 +45,7 @@ def first_pass(
 def judge(described: Described, found: tuple[SectionEvidence, ...], indexer: Indexer) -> tuple[Array, Array]:
     """For each candidate, the log odds that it is given, and the probability that it is then a major topic."""
     ranker = indexer.ranker
-    first = first_pass(described, found, ranker.first, indexer)
+    first = first_pass(described, found, ranker.first, ranker.body, indexer)
     second = ranker.second_with_citations if "citations" in found[0].paths else ranker.second
     outputs = second.layers(first.features, described.groups[first.places])[-1]
     log_odds, major = first.log_odds.copy(), np.zeros(len(first.log_odds), np.float32)

@@ -5,8 +5,6 @@ import numpy as np
 from medgist.shared.arrays import Array
 from medgist.tasks.index.records import Signal
 
-NO_SIGNAL = Signal(np.zeros(0, np.int32), np.zeros(0, np.float32))
-
 
 class Sheet:
     def __init__(self, headings: Array, descriptor_count: int) -> None:

@@ -10,7 +10,7 @@ from medgist.tasks.index.mmi import mmi_scores
 from medgist.tasks.index.model import Indexer
 from medgist.tasks.index.paths.classifier import highest
 from medgist.tasks.index.postings import spans
-from medgist.tasks.index.records import Signal, SubDocument, Suggestions, run_starts
+from medgist.tasks.index.records import SIGNPOSTS, Signal, SubDocument, Suggestions, run_starts
 from medgist.tasks.index.tables import Names
 from medgist.tasks.index.terms import CONCEPT, KIND_BITS, TITLE_WORD, WORD, as_kind, broader, keys_of
 
@@ -27,6 +27,7 @@ def suggest(part: SubDocument, options: Options, indexer: Indexer) -> Suggestion
         signals |= named.tallies() | _associated(named, part, indexer)
         if part.zone == "opening":
             signals |= named.details()
+        if part.zone == "opening" or part.zone in SIGNPOSTS:
             shares = name_shares(part, indexer.row_of[named.headings], indexer.tables.names)
             signals |= {name: indexer.signal(*found) for name, found in shares.items()}
     return Suggestions(signals)
