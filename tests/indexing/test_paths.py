@@ -52,5 +52,12 @@ def test_neighbours_raise_their_headings_but_the_article_is_not_its_own(name, ci
     assert "citations" not in getattr(found.get("Malaria"), "paths", ())
 
 
+def test_the_neighbours_score_is_their_mean(cited, vocabulary):
+    opening = divide(TRIAL, vectorize(TRIAL, vocabulary), None, Options(), cited)[0]
+    score = PATHS["citations"](opening, Options(), cited).signals["score"]
+    # Twelve of at most fifteen neighbours, all as near as the nearest, have it as a major topic.
+    assert score.values[score.headings == vocabulary.find("Patient Compliance")] == pytest.approx([12 / 15])
+
+
 def test_an_article_without_neighbours_is_indexed_all_the_same(cited):
     assert by_name(article_of("Cholera after floods"), cited)["Cholera"].recommended

@@ -19,7 +19,7 @@ PATH_WEIGHTS = {"concepts": 7, "citations": 2}
 CO_OCCURRENCE, RELATION = 10_000, 5_000
 MOST_CANDIDATES = 200
 
-# MTI's ranks are no probabilities. These, fitted on training articles, turn a place in the list into one.
+# MTI's ranks are no probabilities. These turn a place in the list into a rough one.
 FIRST_SCORE, HALVING_PLACE = 0.6, 7
 ADDED_SCORE = 0.45
 RECOMMENDED_SCORE = 0.27

@@ -19,9 +19,10 @@ def suggest(part: SubDocument, options: Options, indexer: Indexer) -> Suggestion
     headings, owners, major = headings[current], near.owners[current], near.major[current]
     nearness = near.similarities / near.similarities.max(initial=1e-9)
     votes = nearness**2 / (nearness @ nearness or 1)
+    worth = nearness[owners] * np.where(major, 1, MINOR_TOPIC)
     return Suggestions(
         {
-            "score": Signal.reduced(headings, nearness[owners] * np.where(major, 1, MINOR_TOPIC)),
+            "score": Signal.reduced(headings, worth / NEIGHBOURS),  # from 0 to 1, as MTI's merge expects
             "votes": Signal.reduced(headings, votes[owners]),
             "major_votes": Signal.reduced(headings[major], votes[owners[major]]),
             "closeness": Signal.reduced(headings, near.closeness[owners], np.maximum),
