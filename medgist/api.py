@@ -2,7 +2,7 @@
 
 import io
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sized
 from functools import lru_cache
 from itertools import islice
 from pathlib import Path
@@ -46,7 +46,11 @@ def process_many(
     """Yield a result or an error for each article of each source, in order. A wrong option raises at once."""
     request = _request(model, options)
     several: Any = [sources] if isinstance(sources, str | bytes | os.PathLike | Mapping) else sources
-    return process_documents(_documents(several, request.resources.limits), request)
+    documents = _documents(several, request.resources.limits)
+    if isinstance(several, Sized) or request.options.level == "journal":
+        return process_documents(documents, request)
+    # An iterator may be a live feed, so no result waits for a later source.
+    return (outcome for document in documents for outcome in process_documents([document], request))
 
 
 def _request(model: Model, options: Mapping[str, Any]) -> Request:

@@ -9,29 +9,24 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from multiprocessing.connection import wait
-from typing import Any, TypeVar
+from typing import Any
 
-from medgist.shared.article import Document
+from medgist.chunks import Item
 from medgist.shared.errors import MedgistError
 
-Item = Document | MedgistError
-Work = Callable[[Item], Any]
-Value = TypeVar("Value")
+Work = Callable[[list[Item]], list[Any]]
 
-# A chunk is worth a trip to another process, and small enough for all to end together.
-_CHUNK_BYTES = 200_000
-_CHUNK_ITEMS = 16
 _CHUNKS_A_PROCESS = 4
 
 _work: Work
 
 
-def map_in_processes(work: Callable[[Item], Value], items: Iterable[Item], jobs: int) -> Iterator[Value | MedgistError]:
-    """Like `map`, in bounded memory. An article that kills its process gets an error, and the others go on."""
+def map_in_processes(work: Work, chunks: Iterable[list[Item]], jobs: int) -> Iterator[Any]:
+    """Each item's value, in order and in bounded memory. An article that kills its process gets an error, alone."""
     pool = _Pool(work, jobs)
     pending: deque[tuple[list[Item], Future]] = deque()
     try:
-        for chunk in _chunks(items):
+        for chunk in chunks:
             pending.append((chunk, pool.submit(chunk)))
             if len(pending) >= _CHUNKS_A_PROCESS * jobs:
                 yield from pool.outcomes(*pending.popleft())
@@ -79,19 +74,6 @@ class _Pool:
         return ProcessPoolExecutor(jobs, multiprocessing.get_context("fork"), _prepare_child, (self.work,))
 
 
-def _chunks(items: Iterable[Item]) -> Iterator[list[Item]]:
-    chunk: list[Item] = []
-    size = 0
-    for item in items:
-        chunk.append(item)
-        size += len(item.content) if isinstance(item, Document) else 0
-        if size >= _CHUNK_BYTES or len(chunk) >= _CHUNK_ITEMS:
-            yield chunk
-            chunk, size = [], 0
-    if chunk:
-        yield chunk
-
-
 def _prepare_child(work: Work) -> None:
     global _work
     _work = work
@@ -107,4 +89,4 @@ def _end_with_parent() -> None:
 
 
 def _run_chunk(chunk: list[Item]) -> list[Any]:
-    return [_work(item) for item in chunk]
+    return _work(chunk)

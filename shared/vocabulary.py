@@ -9,7 +9,7 @@ from typing import Self
 import marisa_trie
 import numpy as np
 
-from medgist.shared.arrays import Array
+from medgist.shared.arrays import Array, spans
 from medgist.shared.store import Store, StoreFormat, open_store
 from medgist.shared.terms import TermTable
 from medgist.shared.words.tokens import read_tokens
@@ -43,10 +43,8 @@ class Ragged:
 
     def take(self, numbers: Array) -> tuple[Array, Array]:
         """The values of several lists in a row: for each, its list's place in `numbers`, and the value."""
-        starts = self.starts[numbers].astype(np.int64)
-        lengths = self.starts[numbers + 1].astype(np.int64) - starts
-        owners = np.repeat(np.arange(len(numbers)), lengths)
-        return owners, self.values[np.arange(len(owners)) + np.repeat(starts - lengths.cumsum() + lengths, lengths)]
+        owners, positions = spans(self.starts, numbers)
+        return owners, self.values[positions]
 
 
 class Vocabulary:

@@ -13,6 +13,7 @@ from medgist.tasks.index.block_list import read_block_list
 from medgist.tasks.index.citations import CitationIndex
 from medgist.tasks.index.cues import Rules
 from medgist.tasks.index.records import Signal
+from medgist.tasks.index.screen import Screen
 from medgist.tasks.index.tables import HouseStyle, PathTables, Ranker, read_tables
 
 NEW_LEVELS = 4  # how deep a subtree of new headings may be
@@ -45,16 +46,12 @@ class Indexer:
         blocked = read_block_list(block_list, vocabulary) if block_list else frozenset()
         tables = read_tables(folder)
         indexer = cls(vocabulary, tables.paths, tables.ranker, tables.house, index, blocked)
-        _ = indexer.trained_vectors  # made before a worker forks, so that its children share it
+        _ = indexer.screen  # made before a worker forks, so that its children share it
         return indexer
 
     @cached_property
-    def trained_vectors(self) -> Array:
-        return self.tables.topics.heading_vectors[self.tables.topics.trained]
-
-    @cached_property
-    def trained_biases(self) -> Array:
-        return self.tables.topics.biases[self.tables.topics.trained]
+    def screen(self) -> Screen:
+        return Screen(self.tables.topics)
 
     def _kin_rows(self) -> Array:
         """As `row_of`, but a heading that is newer than the tables has the row of its nearest ancestor in them."""

@@ -4,23 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from medgist.shared.arrays import Array
-
-
-def spans(starts: Array, rows: Array) -> tuple[Array, Array]:
-    """For every entry of the given rows of a ragged array: its row's place in `rows`, and its own position."""
-    firsts = starts[rows].astype(np.intp)
-    lengths = starts[rows + 1] - firsts
-    owners = np.arange(len(rows)).repeat(lengths)
-    return owners, np.arange(len(owners)) + (firsts - lengths.cumsum() + lengths).repeat(lengths)
+from medgist.shared.arrays import Array, spans
 
 
 def locate(keys: Array, wanted: Array) -> tuple[Array, Array]:
     """Which of `wanted` are among the sorted `keys`, and where."""
     if not len(keys):
         return np.zeros(len(wanted), bool), np.zeros(0, np.intp)
-    places = np.minimum(keys.searchsorted(wanted), len(keys) - 1)
-    found = keys[places] == wanted
+    places = keys.searchsorted(wanted)
+    found = keys.take(places, mode="clip") == wanted
     return found, places[found]
 
 

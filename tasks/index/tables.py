@@ -52,7 +52,7 @@ class Embedding:
     scales: Array
 
     def __getitem__(self, rows: Array) -> Array:
-        return self.steps[rows].astype(np.float32) * self.scales[rows, None]
+        return self.steps.take(rows, axis=0).astype(np.float32) * self.scales.take(rows)[:, None]
 
 
 @dataclass(frozen=True)

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from medgist.shared.arrays import Array
+from medgist.shared.arrays import Array, spans
 from medgist.shared.article import Article
 from medgist.shared.vectors import Vectors
 from medgist.tasks.index.model import Indexer
-from medgist.tasks.index.postings import locate, spans
+from medgist.tasks.index.postings import locate
 from medgist.tasks.index.records import ZONES, Cues
 from medgist.tasks.index.terms import CONCEPT, WORD, broader, keys_of
 

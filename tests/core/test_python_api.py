@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 import medgist
+from medgist.chunks import chunks_of
 from medgist.pool import map_in_processes
 from medgist.runner import process_documents
 from medgist.shared import codec
@@ -83,12 +84,19 @@ def test_a_fault_in_a_stage_fails_only_its_article(resources, monkeypatch):
     assert (failed.code, failed.id, done.id) == ("internal", "plain.txt", "research.xml")
 
 
+def test_a_live_feed_gets_each_result_before_its_next_source_is_asked_for():
+    sources = iter(["Aspirin eases pain.", "Colchicine eases gout."])
+    assert next(medgist.process_many(sources)).summary.text == "Aspirin eases pain."
+    assert list(sources) == ["Colchicine eases gout."]
+
+
 def test_an_article_that_kills_its_process_fails_alone():
-    def work(document):
-        if document.position == 20:
+    def work(chunk):
+        positions = [document.position for document in chunk]
+        if 20 in positions:
             os.kill(os.getpid(), signal.SIGKILL)
-        return document.position
+        return positions
 
     documents = [Document("a", "text", b"", "", position) for position in range(1, 41)]
-    outcomes = [getattr(each, "code", each) for each in map_in_processes(work, documents, 2)]
+    outcomes = [getattr(each, "code", each) for each in map_in_processes(work, chunks_of(documents), 2)]
     assert outcomes == [*range(1, 20), "crashed", *range(21, 41)]

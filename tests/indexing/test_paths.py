@@ -61,3 +61,13 @@ def test_the_neighbours_score_is_their_mean(cited, vocabulary):
 
 def test_an_article_without_neighbours_is_indexed_all_the_same(cited):
     assert by_name(article_of("Cholera after floods"), cited)["Cholera"].recommended
+
+
+def test_the_screen_finds_what_scoring_every_heading_would(indexer, vocabulary):
+    model = indexer.tables.topics
+    opening = divide(TRIAL, vectorize(TRIAL, vocabulary), None, Options(), indexer)[0]
+    topic = PATHS["classifier"](opening, Options(), indexer).topic
+    logits = model.heading_vectors[model.trained] @ topic + model.biases[model.trained]
+    rows, exact, log_total = indexer.screen.shortlist(topic)
+    assert set(rows[exact.argsort()[-50:]]) == set(model.trained[logits.argsort()[-50:]])
+    assert log_total == pytest.approx(np.logaddexp.reduce(logits), abs=0.05)

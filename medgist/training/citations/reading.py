@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
+from medgist.chunks import Item, chunks_of
 from medgist.pool import map_in_processes
 from medgist.runner import guarded
 from medgist.shared.article import Document
@@ -20,13 +22,16 @@ def read_records(
     paths: Iterable[str | Path], resources: Resources, jobs: int = 1
 ) -> Iterator[Citation | Deletion | MedgistError]:
     """In the order of the input, which decides what revises what."""
-    documents = documents_of(paths, resources.limits, deletions=True)
-    work = partial(_records, resources=resources)
-    for found in map(work, documents) if jobs == 1 else map_in_processes(work, documents, jobs):
+    chunks = chunks_of(documents_of(paths, resources.limits, deletions=True))
+
+    def work(chunk: list[Item]) -> list[Citation | list[Deletion] | MedgistError]:
+        return [_records(document, resources) for document in chunk]
+
+    for found in chain.from_iterable(map(work, chunks)) if jobs == 1 else map_in_processes(work, chunks, jobs):
         yield from found if isinstance(found, list) else [found]
 
 
-def _records(document: Document | MedgistError, resources: Resources) -> Citation | list[Deletion] | MedgistError:
+def _records(document: Item, resources: Resources) -> Citation | list[Deletion] | MedgistError:
     if isinstance(document, MedgistError):
         return document
     if document.format == DELETIONS:

@@ -2,13 +2,12 @@
 
 import numpy as np
 
-from medgist.shared.arrays import Array
+from medgist.shared.arrays import Array, spans
 from medgist.tasks.index.cues import tags
 from medgist.tasks.index.merging.features import FROM_CITATIONS, Described, as_matrix, neighbours_votes
 from medgist.tasks.index.merging.sheet import Sheet
 from medgist.tasks.index.model import Indexer
 from medgist.tasks.index.network import sigmoid
-from medgist.tasks.index.postings import spans
 from medgist.tasks.index.records import SectionEvidence
 
 FINALISTS = 60
@@ -41,17 +40,18 @@ def context_features(sheet: Sheet, log_odds: Array, vectors: Array, indexer: Ind
     similar = np.maximum(vectors @ vectors.T, 0)
     np.fill_diagonal(similar, 0)
     in_tree = [has_parent, has_parent.T, has_grandparent, has_grandparent.T, siblings]
-    alike = [name_within, name_within.T, similar, similar**3, np.tril(similar**3)]
-    relations = np.array([follows, follows.T, *in_tree, *alike])
-    weighted = relations * chances
+    very_similar = similar * similar * similar
+    alike = [name_within, name_within.T, similar, very_similar, np.tril(very_similar)]
+    # By relation, other candidate and candidate: numpy reduces the middle axis far quicker than the last.
+    relations = np.array([each.T for each in (follows, follows.T, *in_tree, *alike)])
     by_heading = dict(zip(sheet.headings.tolist(), chances.tolist(), strict=True))
     columns = [
         log_odds,
         chances,
         np.log1p(np.arange(len(sheet))),
         np.log1p(chances.sum()),
-        *np.ascontiguousarray(weighted.transpose(0, 2, 1)).max(axis=1),
-        *np.log1p(relations @ chances),
+        *(relations * chances[:, None]).max(axis=1),
+        *np.log1p(chances @ relations),
         *(by_heading.get(indexer.rules.tag.get(ui, -1), 0) for ui in _TELLING_TAGS),
     ]
     return as_matrix(columns, len(sheet))
@@ -77,9 +77,8 @@ def citation_features(sheet: Sheet, found: tuple[SectionEvidence, ...]) -> Array
 
 def _overlap(owners: Array, items: Array, weights: Array | float, count: int) -> Array:
     """For each pair of different candidates, the weight of the first one's items that the second has too."""
-    distinct, columns = np.unique(items, return_inverse=True)
-    held = np.zeros((count, len(distinct)), np.float32)
-    held[owners, columns] = weights
+    held = np.zeros((count, len(items)), np.float32)
+    held[owners, np.sort(items).searchsorted(items)] = weights
     overlap = held @ np.sign(held).T
     np.fill_diagonal(overlap, 0)
     return overlap

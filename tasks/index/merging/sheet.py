@@ -19,11 +19,11 @@ class Sheet:
     def column(self, signal: Signal) -> Array:
         """0 for a candidate that the signal lacks."""
         values = np.zeros(len(self.headings) + 1, np.float32)
-        values[self._slots[signal.headings]] = signal.values
+        values[self._slots.take(signal.headings)] = signal.values
         return values[:-1]
 
     def tally(self, headings: Array) -> Array:
-        return np.bincount(self._slots[headings], minlength=len(self) + 1)[:-1].astype(np.float32)
+        return np.bincount(self._slots.take(headings), minlength=len(self) + 1)[:-1].astype(np.float32)
 
     def square(self, owners: Array, headings: Array, values: Array | float) -> Array:
         """A matrix over pairs of candidates, from entries that give the first by its slot."""

@@ -18,12 +18,9 @@ class Topic:
 
     @staticmethod
     def of(vector: Array, count: int, indexer: Indexer) -> "Topic":
-        model = indexer.tables.topics
-        logits = indexer.trained_vectors @ vector + indexer.trained_biases
+        rows, logits, log_total = indexer.screen.shortlist(vector)
         best = highest(logits, count)
-        top = logits[best[0]]
-        log_total = float(top + np.log(np.exp(logits - top).sum()))
-        return Topic(vector, indexer.heading_of[model.trained[best]], log_total, logits[best])
+        return Topic(vector, indexer.heading_of[rows[best]], log_total, logits[best])
 
 
 @dataclass(frozen=True)

@@ -2,10 +2,9 @@
 
 import numpy as np
 
-from medgist.shared.arrays import Array
+from medgist.shared.arrays import Array, spans
 from medgist.shared.options import Options
 from medgist.tasks.index.model import Indexer
-from medgist.tasks.index.postings import spans
 from medgist.tasks.index.records import SubDocument, Suggestions
 from medgist.tasks.index.tables import LinearModels, TopicModel
 
@@ -31,7 +30,7 @@ def margins(models: LinearModels, part: SubDocument) -> Array:
 
 def topic_of(model: TopicModel, part: SubDocument) -> Array:
     terms, values = model.terms.weigh(part.terms, part.term_counts)
-    return (values * model.term_vectors.scales[terms]) @ model.term_vectors.steps[terms].astype(np.float32)
+    return (values * model.term_vectors.scales[terms]) @ model.term_vectors.steps.take(terms, axis=0).astype(np.float32)
 
 
 def highest(scores: Array, count: int, above: float = -np.inf) -> Array:

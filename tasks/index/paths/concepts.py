@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from medgist.shared.arrays import Array
+from medgist.shared.arrays import Array, spans
 from medgist.shared.options import Options
 from medgist.shared.vectors import ENTRY_TERM_MATCH, NAME_MATCH
 from medgist.shared.vocabulary import Vocabulary
 from medgist.tasks.index.mmi import mmi_scores
 from medgist.tasks.index.model import Indexer
 from medgist.tasks.index.paths.classifier import highest
-from medgist.tasks.index.postings import spans
+from medgist.tasks.index.postings import locate
 from medgist.tasks.index.records import SIGNPOSTS, Signal, SubDocument, Suggestions, run_starts
 from medgist.tasks.index.tables import Names
 from medgist.tasks.index.terms import CONCEPT, KIND_BITS, TITLE_WORD, WORD, as_kind, broader, keys_of
@@ -109,19 +109,23 @@ def name_shares(part: SubDocument, named_rows: Array, names: Names) -> dict[str,
     """
     kinds = part.terms & KIND_BITS
     words, title_words = part.terms[kinds == WORD], as_kind(part.terms[kinds == TITLE_WORD], WORD)
-    implied = np.setdiff1d(names.words[spans(names.starts, named_rows)[1]], words)
+    implied = np.sort(names.words[spans(names.starts, named_rows)[1]])
+    implied = implied[run_starts(implied)]
+    implied = implied[~locate(words, implied)[0]]
+    owners, rows, shares = names.by_word.look_up(np.concatenate([words, implied, title_words]))
+    literal_end, wide_end = owners.searchsorted([len(words), len(words) + len(implied)]).tolist()
+    wide = np.bincount(rows[:wide_end], shares[:wide_end], len(names.starts) - 1)
+    best = highest(wide, MOST_SCATTERED, above=LEAST_NAME_SHARE)
+    slots = np.full(len(wide), len(best), np.int16)
+    slots[best] = np.arange(len(best))
 
-    def shares_of(keys: Array) -> Array:
-        _, rows, shares = names.by_word.look_up(keys)
-        return np.bincount(rows, shares, len(names.starts) - 1)
+    def shares_in(postings: slice) -> Array:
+        return np.bincount(slots.take(rows[postings]), shares[postings], len(best) + 1)[:-1]
 
-    literal = shares_of(words)
-    wide = literal + shares_of(implied)
-    rows = highest(wide, MOST_SCATTERED, above=LEAST_NAME_SHARE)
     return {
-        "name_share": (rows, wide[rows]),
-        "literal_share": (rows, literal[rows]),
-        "title_share": (rows, shares_of(title_words)[rows]),
+        "name_share": (best, wide[best]),
+        "literal_share": (best, shares_in(slice(literal_end))),
+        "title_share": (best, shares_in(slice(wide_end, None))),
     }
 
 
