@@ -9,15 +9,14 @@ from benchmarks.harness import Corpora, Record, Row, Timed, run_tool
 from benchmarks.peers import setup
 
 SPEEDUP = 4
+TURNS = 3  # each tool's best counts: a turn lasts only seconds, and a shared host can slow it by half
 
 
 def rows(corpora: Corpora) -> Iterator[Row]:
     records = corpora.read("medline/dev")
     timed, warm_up = abstracts(records), abstracts(corpora.first_of("medline/citations-02"))
-    annif = time_annif(corpora, timed, warm_up)
-    ours = run_tool(
-        [sys.executable, "-m", "benchmarks.ours", "index"], [*map(json.dumps, timed)], [*map(json.dumps, warm_up)]
-    )
+    turns = [(time_annif(corpora, timed, warm_up), _time_ours(timed, warm_up)) for _ in range(TURNS)]
+    annif, ours = (min(times, key=lambda each: each.seconds) for times in zip(*turns, strict=True))
     our_f1 = micro_f1(listed(ours.answers, recommended=True), records)
     speedup = annif.seconds / ours.seconds
     yield Row(
@@ -32,6 +31,11 @@ def rows(corpora: Corpora) -> Iterator[Row]:
 
 def abstracts(records: list[Record]) -> list[Record]:
     return [{name: record[name] for name in ("id", "title", "abstract")} for record in records]
+
+
+def _time_ours(timed: list[Record], warm_up: list[Record]) -> Timed:
+    command = [sys.executable, "-m", "benchmarks.ours", "index"]
+    return run_tool(command, [*map(json.dumps, timed)], [*map(json.dumps, warm_up)])
 
 
 def time_annif(corpora: Corpora, timed: list[Record], warm_up: list[Record]) -> Timed:

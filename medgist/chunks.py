@@ -8,7 +8,7 @@ from medgist.shared.errors import MedgistError
 Item = Document | MedgistError
 
 _CHUNK_BYTES = 200_000
-_CHUNK_ITEMS = 16
+_CHUNK_ITEMS = 32
 
 
 def chunks_of(items: Iterable[Item]) -> Iterator[list[Item]]:

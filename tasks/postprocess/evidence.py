@@ -13,9 +13,10 @@ from medgist.tasks.index.terms import CONCEPT, WORD, broader, keys_of
 MOST_SENTENCES = 3
 LEAST_ASSOCIATION = 0.35  # P(heading | concept), for the concept to count as its evidence
 LEAST_NAME_SHARE = 0.7  # of a heading's name, for a sentence that holds its words apart
+LEAST_OPENING_SHARE = 0.58  # likewise, for a sentence of the opening: "postprandial" for Postprandial Period
 
 # How directly a sentence supports a heading. Indirect support is cited only for want of direct support.
-NAMED, NESTED, NARROWER, SCATTERED, ASSOCIATED = range(5)
+NAMED, NESTED, NARROWER, SCATTERED, ASSOCIATED, PARTIAL = range(6)
 _PREFERENCE = ("opening", "results", "discussion", "methods", "captions", "introduction")
 _SUBJECT_PREFERENCE = ("opening", "methods", "results", "captions", "discussion", "introduction")
 _RANK_OF_ZONE = np.array([[order.index(zone) for zone in ZONES] for order in (_PREFERENCE, _SUBJECT_PREFERENCE)])
@@ -52,7 +53,7 @@ class Evidence:
         best |= self._best(headings[~by_rule], [*direct, narrower], _RANK_OF_ZONE[0])
         lacking = np.array([heading for heading in headings[~by_rule].tolist() if heading not in best], np.int32)
         if len(lacking):
-            best |= self._best(lacking, [self._scattered(lacking), self._associated()], _RANK_OF_ZONE[0])
+            best |= self._best(lacking, [*self._scattered(lacking), self._associated()], _RANK_OF_ZONE[0])
         rows = self._article.rows
         return [tuple(rows[row].id for row in best.get(heading, ())) for heading in headings.tolist()]
 
@@ -81,8 +82,8 @@ class Evidence:
         owners, headings = broader(concepts, self._indexer.vocabulary)
         return headings, rows[owners]
 
-    def _scattered(self, headings: Array) -> Found:
-        """Sentences that hold most of a heading's name, in any order."""
+    def _scattered(self, headings: Array) -> list[Found]:
+        """Sentences that hold most of a heading's name, in any order; and those of the opening that hold over half."""
         names, vectors = self._indexer.tables.names, self._vectors
         owners, positions = spans(names.starts, self._indexer.row_of[headings])
         words, columns = np.unique(names.words[positions], return_inverse=True)
@@ -93,8 +94,10 @@ class Evidence:
         column_of_stem[is_word] = places
         held = np.zeros((vectors.row_count, len(words) + 1), np.float32)
         held[vectors.token_rows, column_of_stem[vectors.tokens]] = 1
-        rows, owners = (held[:, :-1] @ shares >= LEAST_NAME_SHARE).nonzero()
-        return headings[owners], rows, SCATTERED
+        held_shares = held[:, :-1] @ shares
+        rows, owners = (held_shares >= LEAST_OPENING_SHARE).nonzero()
+        most, early = held_shares[rows, owners] >= LEAST_NAME_SHARE, self._cues.zones[rows] == 0
+        return [(headings[owners[most]], rows[most], SCATTERED), (headings[owners[early]], rows[early], PARTIAL)]
 
     def _associated(self) -> Found:
         """Sentences of the opening that name a concept for which indexers often choose the heading."""

@@ -179,3 +179,9 @@ def test_an_article_that_names_thousands_of_concepts_is_indexed(name, indexer, v
         )
         == 25
     )
+
+
+def test_the_telling_word_of_a_name_is_evidence_in_the_opening(indexer):
+    sentences = ["Acarbose lowered postprandial blood glucose.", "The study period was short."]
+    found = by_name(article_of("Acarbose", abstract=sentences, results=sentences), indexer, limit=99)
+    assert found["Postprandial Period"].evidence == ("1.1.1",)
