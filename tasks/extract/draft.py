@@ -19,7 +19,10 @@ Path = tuple[str, ...]
 _WORDLIKE = re.compile(r"[^\W_]")
 _LONGEST_TITLE = 2000
 _LONGEST_ID = 1000
-_NO_ABSTRACT = Notice("no-abstract", "There is no abstract or other text, so the result rests on the title alone.")
+_NO_ABSTRACT = Notice(
+    "no-abstract",
+    'Only a title was found, so the result rests on that. In a table or JSON, name the text "abstract" or "text".',
+)
 _NOT_ENGLISH = Notice("not-english", "The text does not seem to be English; the summary and headings may be poor.")
 
 

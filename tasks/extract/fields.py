@@ -62,6 +62,9 @@ def read_record(record: dict[str, Any], draft: Draft) -> None:
         draft.identify(kind, _scalar(fields.get(kind)))
     if not fields.keys() & TEXT_FIELDS:
         raise _without_text(record)
+    if _are_columns(fields):
+        remedy = 'give a record for each article, as pandas does with orient="records"'
+        raise MedgistError("unreadable", f"the JSON holds a table by columns; {remedy}")
     if not isinstance(fields.get("meta", {}), dict):
         raise MedgistError("unreadable", '"meta" must be an object, such as {"batch": 7}')
     first, kept = _read_text(fields, draft)
@@ -72,6 +75,13 @@ def read_record(record: dict[str, Any], draft: Draft) -> None:
     draft.meta = storable_value(fields.get("meta", {}))
     mesh = _mesh(fields.get("mesh")) or draft.labels.mesh
     draft.labels = Labels(_extracts(fields.get("extracts", []), first, kept), _references(fields), mesh)
+
+
+def _are_columns(fields: dict[str, Any]) -> bool:
+    titles, texts = fields.get("title"), fields.get("abstract", fields.get("text"))
+    if isinstance(titles, dict):
+        return "0" in titles
+    return isinstance(titles, list) and isinstance(texts, list) and len(titles) == len(texts) > 1
 
 
 def _read_text(fields: dict[str, Any], draft: Draft) -> tuple[int, list[bool] | None]:

@@ -11,7 +11,7 @@ from medgist.tasks.extract.prose.language import is_prose
 
 CAPTION = re.compile(
     r"((?:Supplementa\w+ )?(?:Fig(?:ure|\.)?|FIG(?:URE|\.)?|Table|TABLE|Scheme) ?S?(?:\d{1,2}|[IVX]{1,4}))"
-    r"(?: ?[.:|–—] ?| )(?=[A-Z(])"
+    r"(?: ?[.:|–—] ?(?=[A-Z(])| (?=[A-Z]|\([^)]{1,12}\) ?[A-Z]))"
 )
 _KEYWORDS = re.compile(r"(?:key ?words?|mesh(?: terms| headings)|index terms) ?[:—]", re.I)
 # The text goes on after these lists, often with no heading to say so.

@@ -21,9 +21,12 @@ _DROPPED_STYLES = re.compile(
 )
 _NOT_TEXT = frozenset(("del", "moveFrom", "drawing", "pict", "object", "AlternateContent", "oMathPara", "pPr"))
 _LETTERS = {"tab": " ", "br": " ", "cr": " ", "noBreakHyphen": "-"}
-_SYMBOL_FONT = dict(
-    zip("abcdefghiklmnopqrstuwxyzDW\xb1\xb3\xa3\xb4\xb0", "αβχδεφγηικλμνοπθρστυωξψζΔΩ±≥≤×°", strict=True)
+_SYMBOL_FONT = str.maketrans(
+    "abcdefghijklmnopqrstuwxyzDFGLPQSWXY-@\xa2\xa3\xa5\xac\xad\xae\xaf\xb3\xb4\xb7\xb8\xb9\xbb\xd7",
+    "αβχδεφγηιφκλμνοπθρστυωξψζΔΦΓΛΠΘΣΩΞΨ−≅′≤∞←↑→↓≥×•÷≠≈·",
 )
+_SYMBOL_AREA = {0xF000 + code: code for code in range(0x20, 0x100)}  # where Word keeps the letters of such fonts
+_RUNNING_TEXT = 150  # characters in a paragraph
 
 
 def read_word(content: bytes, draft: Draft) -> None:
@@ -37,16 +40,27 @@ def read_word(content: bytes, draft: Draft) -> None:
         )
     styles = _styles(_part(archive, "word/styles.xml", draft.limits)) if "word/styles.xml" in names else {}
     body = _part(archive, main, draft.limits)
-    paragraphs = (element for element in body.iter("p") if not _in_float(element))
-    add_blocks(draft, filter(None, (_block(paragraph, styles) for paragraph in paragraphs)), find_title=True)
+    add_blocks(draft, filter(None, (_block(paragraph, styles) for paragraph in _paragraphs(body))), find_title=True)
 
 
 def _part(archive: Any, name: str, limits: Limits) -> Element:
     return parse_xml(as_utf8(archives.zip_member(archive, archive.getinfo(name))).whole(limits), limits)
 
 
-def _in_float(paragraph: Element) -> bool:
-    return next(paragraph.iterancestors("tbl", "txbxContent", "del", "moveFrom"), None) is not None
+def _paragraphs(body: Element) -> list[Element]:
+    """Without the cells of tables, unless the text is laid out in them, as that of a newsletter or a form may be."""
+    shown = [each for each in body.iter("p") if not _is_inside(each, "txbxContent", "del", "moveFrom")]
+    in_grids = {each for table in body.xpath("//tbl[tr/tc[2]]") for each in table.iter("p")}  # one column is a box
+    outside = [each for each in shown if each not in in_grids]
+    return shown if any(map(_is_long, shown)) and not any(map(_is_long, outside)) else outside
+
+
+def _is_inside(paragraph: Element, *tags: str) -> bool:
+    return next(paragraph.iterancestors(*tags), None) is not None
+
+
+def _is_long(paragraph: Element) -> bool:
+    return sum(map(len, paragraph.itertext("t", with_tail=False))) >= _RUNNING_TEXT
 
 
 def _styles(root: Element) -> dict[str, tuple[str, str | None]]:
@@ -90,16 +104,23 @@ def _runs(parent: Element) -> Iterator[Element]:
 
 
 def _run_text(run: Element) -> str:
+    fonts = run.find("rPr/rFonts")
+    in_symbol_font = fonts is not None and _attribute(fonts, "ascii") == "Symbol"
     parts = []
     for element in run:
         name = local_name(element.tag)
         if name == "sym" and re.fullmatch("[0-9A-Fa-f]{2,4}", code := _attribute(element, "char") or ""):
-            parts.append(
-                _SYMBOL_FONT.get(chr(int(code[-2:], 16)), "") if _attribute(element, "font") == "Symbol" else ""
-            )
+            parts.append(_from_symbol_font(chr(int(code[-2:], 16))) if _attribute(element, "font") == "Symbol" else "")
+        elif name == "t":
+            parts.append(_from_symbol_font(element.text or "") if in_symbol_font else element.text or "")
         else:
-            parts.append(element.text or "" if name == "t" else _LETTERS.get(name, ""))
+            parts.append(_LETTERS.get(name, ""))
     return "".join(parts)
+
+
+def _from_symbol_font(text: str) -> str:
+    """In that font "m" shows as μ, so taking the letters as they are would turn μg into mg."""
+    return text.translate(_SYMBOL_AREA).translate(_SYMBOL_FONT)
 
 
 def _joined(runs: list[tuple[Element, str]]) -> str:

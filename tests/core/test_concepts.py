@@ -166,3 +166,17 @@ def test_the_hashes_in_stored_formats_never_change():
     assert [stem(word) for word in words] == ["tumor", "analyz", "general", "tnfalpha", "child", "0.05"]
     assert stem_hash("patients") == 0xFC247BB48B78F0E
     assert key_of(pieces_of("nonhaemolytic"))[0] == 0x8AB1C6C3CE4616DE
+
+
+@pytest.mark.parametrize(
+    ("name", "idiom", "literal"),
+    [
+        ("Hand", "On the other hand, it grew.", "The hand swelled."),
+        ("Light", "In light of that, it sheds light.", "Light kills it."),
+        ("Face", "We face a crisis.", "The face swelled."),
+        ("Head", "She is head of the unit.", "The head swelled."),
+    ],
+)
+def test_a_figure_of_speech_is_no_concept(name, idiom, literal, names):
+    assert name not in names(idiom)
+    assert name in names(literal)

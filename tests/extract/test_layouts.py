@@ -67,7 +67,7 @@ def test_word():
                 word_run("3,4", raised),
                 "<w:r><w:instrText>ADDIN CITE</w:instrText></w:r>",
             ),
-            f"<w:tbl><w:tr><w:tc>{word_paragraph('A cell.')}</w:tc></w:tr></w:tbl>",
+            f"<w:tbl><w:tr><w:tc>{word_paragraph('A cell.')}</w:tc><w:tc/></w:tr></w:tbl>",
             word_paragraph(word_run("Results", "<w:b/>")),
             word_paragraph("They grew."),
             word_paragraph("An old book.", style="Bibliography"),

@@ -8,8 +8,8 @@ from medgist.tasks.extract.pdf.glyphs import read_runs
 from medgist.tasks.extract.pdf.lines import lines_of
 from medgist.tasks.extract.pdf.paragraphs import Body, paragraphs_of
 from medgist.tasks.extract.pdf.roles import find_title, with_roles
-from medgist.tasks.extract.pdf.spelling import Speller
 from medgist.tasks.extract.pdf.story import tell
+from medgist.tasks.extract.prose.spelling import Speller
 
 _OWN_DOI = re.compile(r"(?i)(?:doi:? ?|doi\.org/)(10\.\d{4,9}/\S*\d\w*)")
 

@@ -7,9 +7,9 @@ from medgist.tasks.extract.draft import Draft
 from medgist.tasks.extract.outline import CAPTION, Outline
 from medgist.tasks.extract.pdf.paragraphs import BULLET, SAME_SIZE, Body, Paragraph
 from medgist.tasks.extract.pdf.roles import Role, is_body, unspaced
-from medgist.tasks.extract.pdf.spelling import Speller
 from medgist.tasks.extract.prose.blocks import is_ended, numbered_level
 from medgist.tasks.extract.prose.headings import heading_class, is_apparatus, is_statement
+from medgist.tasks.extract.prose.spelling import Speller
 
 _LONGEST_ABSTRACT = 4500  # letters
 _LONGEST_INTERRUPTION = 25  # parts between the two halves of a paragraph

@@ -9,8 +9,8 @@ LEADING = words(
     """dr drs prof profs mr mrs messrs mme rev hon sen gov gen lt col sgt capt mt vs v.s cf e.g eg i.e ie viz approx
     appr incl excl esp syn a.k.a dept univ natl"""
 )
-# The same, but only with their capital: "rep" and "ms" end sentences, as do "ST" and "MS".
-LEADING_AS_WRITTEN = words("St Ste Ms Rep Ft Pres")
+# The same, but only in this case: "rep" and "ms" end sentences, as do "ST", "MS" and "Ser".
+LEADING_AS_WRITTEN = words("St Ste Ms Rep Ft Pres ser")
 # They lead on to a number or a code.
 NUMBERING = words(
     """fig figs tab tabs tbl eq eqs eqn eqns ref refs no nos nr vol vols pp pg ch chap sect suppl supp supplem cat

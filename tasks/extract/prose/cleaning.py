@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import partial
 
 from medgist.tasks.extract.prose.abbreviations import is_abbreviation
 
@@ -18,6 +19,9 @@ _BRACKETED = re.compile(rf"\[ ?({_NUMBERS}) ?\](?![^\W\d_A-Z]|-[a-z])")
 _PAIR = re.compile(r"(\d+)\D+(\d+)")
 _VALUE_BEFORE = re.compile(r"(?<![\w.-])(\d+(?:\.\d+)?) ?(?:%|[a-zμµ/]{1,7})? ?$")
 _RANGE_BEFORE = re.compile(r"\b(?:IQR|CI|range|interval)[ :=]*$")
+_BRACKETS_HOLD_DATA = re.compile(r"\[(?:SD|SEM?|IQR|%|range)\]")
+_YEAR = re.compile(r"(?:19|20)\d\d")
+_KARYOTYPE_BEFORE = re.compile(r"\b\d\d,X[^\s\[]*$")
 _AFTER_STOP = re.compile(rf"([.,;])(?<=[a-z)%”\"][.,;]){_NUMBERS}(?= [A-Za-z(]|$)")
 _RUN_ON = re.compile(r"\.(?<=[a-z]{4}\.)(?=(?:[A-Z][a-z]{2,}|We|In|It),? [a-z])")
 _CROWDED_STOP = re.compile(r"[.,;][1-9A-Z](?<![0-9]..)")
@@ -38,7 +42,7 @@ def clean(text: str) -> str:
             text = _LIGATURE.sub(lambda ligature: unicodedata.normalize("NFKC", ligature[0]), text)
             text = _RAISED_AFTER_STOP.sub(r"\1\2", text)
     if "[" in text:
-        text = _BRACKETED.sub(_bracketed, text)
+        text = _BRACKETED.sub(partial(_bracketed, hold_data=bool(_BRACKETS_HOLD_DATA.search(text))), text)
     if CITATION in text:
         text = _without_citations(text)
     if _CROWDED_STOP.search(text):
@@ -46,14 +50,13 @@ def clean(text: str) -> str:
     return text.strip()
 
 
-def _bracketed(found: re.Match[str]) -> str:
-    """[4] and [5-7] are citations, but not in "a median of 45 [32-60] years"."""
-    if pair := _PAIR.fullmatch(found[1]):
-        before = found.string[max(found.start() - 24, 0) : found.start()]
-        value = _VALUE_BEFORE.search(before)
-        if _RANGE_BEFORE.search(before) or (value and int(pair[1]) <= float(value[1]) <= int(pair[2])):
-            return found[0]
-    return CITATION
+def _bracketed(found: re.Match[str], hold_data: bool) -> str:
+    """[4] and [5-7] are citations, but not in "a median of 45 [32-60] years" or "mean [SD] age, 63 [11] years"."""
+    before = found.string[max(found.start() - 24, 0) : found.start()]
+    value, pair = _VALUE_BEFORE.search(before), _PAIR.fullmatch(found[1])
+    is_range = pair and (_RANGE_BEFORE.search(before) or (value and int(pair[1]) <= float(value[1]) <= int(pair[2])))
+    is_spread = hold_data and value and not _YEAR.fullmatch(value[1])
+    return found[0] if is_range or is_spread or _KARYOTYPE_BEFORE.search(before) else CITATION
 
 
 def _after_stop(found: re.Match[str]) -> str:

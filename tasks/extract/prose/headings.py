@@ -27,7 +27,8 @@ _CLASSES: dict[SectionClass, str] = {
 }
 _PATTERNS = {kind: re.compile(pattern) for kind, pattern in _CLASSES.items()}
 _STATEMENTS = (
-    r"funding(?: (?:information|sources?|statement|support|and .*))?|financial (?:support|disclosures?)",
+    r"funding(?: (?:information|sources?|statement|support))?|financial (?:support|disclosures?)",
+    r"funding and .*(?:acknowledg|disclos|interest|support|sponsor|grant|declar|contribut|information|ethic).*",
     r"sources? of (?:funding|support)|grant (?:support|information)|contributors",
     r"(?:credit )?author(?:s'?|'s|ship)? (?:contributions?|disclosures?)(?: statement)?",
     r"(?:\w+ of )?(?:potential )?(?:competing|conflicts? of|conflicting|duality of) (?:financial )?interests?"
@@ -48,7 +49,8 @@ _LISTS_AND_NOTES = (
     r" (?:materials?|information|data|files?|figures?|tables?)(?: available)?",
     r"additional (?:files?|information|data files?)|reporting summary|about this article|article info",
     r"(?:similar|related) (?:articles|stories|content)|cited by|external links",
-    r"pre-publication history|(?:provenance and |open )?peer review(?: .*)?",
+    r"(?:provenance and |open )?peer review(?: (?:history|files?|information|reports?|status|process file))?",
+    r"pre-publication history",
     r"reviewers?'?s? (?:comments|reports?)(?: .*)?|decision letter|author response",
 )
 _STATEMENT = re.compile("|".join(_STATEMENTS))

@@ -1,7 +1,7 @@
 """Paragraphs, headings and list items in plain text or Markdown, hard-wrapped or not."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import chain, islice, pairwise
 from typing import Literal
 
@@ -9,6 +9,7 @@ from medgist.tasks.extract.draft import Draft
 from medgist.tasks.extract.prose.blocks import ITEM_NUMBER, Block, add_blocks, is_ended
 from medgist.tasks.extract.prose.headings import heading_class, is_apparatus
 from medgist.tasks.extract.prose.markdown import without_markup
+from medgist.tasks.extract.prose.spelling import Speller
 from medgist.tasks.extract.refusals import too_long
 
 _LINE = re.compile(r"([^\r\n\f\x85\u2029]*)(?:\r\n|[\r\n\f\x85\u2029]|$)")
@@ -16,10 +17,15 @@ _ATX = re.compile(r"(#{1,6})[ \t]+(.*)")
 _RULE = re.compile(r"([=*_-])(?: ?\1){2,}")
 _BULLET = re.compile(r"(?:[-*+–][ \t]+(?:\[[ xX]\] )?|[•◦▪‣●■·][ \t]*)(?=\S)")
 _NOT_PROSE = re.compile(
-    r"\|.*\||[|: -]*-{3}[|: -]*\|[|: -]*|\[\^?[\w -]{1,40}\]: .*|\$\$.+\$\$|<!--.*-->|(?:[^\t]+\t+){2,}[^\t.]*\S{0,4}"
+    r"\|.*\||[|: -]*-{3}[|: -]*\|[|: -]*|\$\$.+\$\$|<!--.*-->"
+    r"""|\[\^[\w -]{1,40}\]: .*|\[[\w -]{1,40}\]: \S+(?: ["'(].*)?"""  # a footnote, a link's target
 )
+_TABLE_ROW = re.compile(r"(?:[^\t]+\t+){2,}[^\t.]*\S{0,4}")
+_SENTENCE_END = re.compile(r"(?: [^\t ]+){3}[a-z]\.$")
 _FENCES = {"```": "```", "~~~": "~~~", "$$": "$$", "<!--": "-->", "<table": "</table>"}
 _UNFINISHED = re.compile(r"(?:[,;(=-]|\b(?:the|of|and|an?|in|to|with|for|by|or|from|was|were|is|are|that|than))$")
+_HYPHEN_AT_END = re.compile(r"-[ \t]?[\r\n]")
+_SPELLING_SAMPLE = 200_000
 _WIDEST_WRAP = 135
 _LINES_A_SENTENCE = 25  # more lines than this for each sentence allowed cannot be an article
 
@@ -41,7 +47,7 @@ def _without_markup(block: Block) -> Block:
 
 
 def _blocks(text: str) -> Iterator[Block]:
-    width = _wrap_width(text)
+    width, joined = _wrap_width(text), _joiner(text)
     kind: Literal["paragraph", "item"] = "paragraph"
     held: list[str] = []
     for line in chain(_prose_lines(text), [""]):
@@ -55,7 +61,7 @@ def _blocks(text: str) -> Iterator[Block]:
             bullet = bullet if line[:1] not in "-–+" or line[2:3].isupper() else None
             number = number if number and (number[1] or number[2]) == "1" else None
         if held and (not line or atx or rule or bullet or number or not _continues(held, line, width)):
-            yield Block(kind, _joined(held))
+            yield Block(kind, joined(held))
             held = []
         if atx:
             yield Block("heading", atx[2].rstrip("# "), len(atx[1]))
@@ -64,18 +70,18 @@ def _blocks(text: str) -> Iterator[Block]:
                 kind = "item" if bullet or number else "paragraph"
             held.append(line[bullet.end() :] if bullet else line)
         if len(held) > 2000 and held[-1].endswith("."):
-            yield Block(kind, _joined(held))
+            yield Block(kind, joined(held))
             held = []
 
 
 def _prose_lines(text: str) -> Iterator[str]:
     """The lines, stripped; blank in place of code, tables, formulas and comments."""
-    awaited = ""
+    awaited, quoted = "", False
     for found in _LINE.finditer(text):
         line = found[1].strip()
         if awaited:
             awaited = "" if awaited in line else awaited
-        elif len(line) < 2000 and _NOT_PROSE.fullmatch(line):
+        elif len(line) < 2000 and (_NOT_PROSE.fullmatch(line) or _is_table_row(line)):
             yield ""
         elif opening := next((fence for fence in _FENCES if line.startswith(fence)), None):
             closed_later = (
@@ -85,7 +91,13 @@ def _prose_lines(text: str) -> Iterator[str]:
             awaited = _FENCES[opening] if closed_later else ""
             yield "" if closed_later or opening == "<table" else line
         else:
-            yield line.lstrip("> ") if line.startswith("> ") or line == ">" else line
+            # "> 100 mg" begins no quotation.
+            quoted = line == ">" or (line.startswith("> ") and (quoted or not line[2].isdigit()))
+            yield line.lstrip("> ") if quoted else line
+
+
+def _is_table_row(line: str) -> bool:
+    return bool("\t" in line and _TABLE_ROW.fullmatch(line) and not _SENTENCE_END.search(line))
 
 
 def _wrap_width(text: str) -> int | None:
@@ -116,6 +128,18 @@ def _is_standard_heading(line: str) -> bool:
     return shaped and bool(heading_class(line) or is_apparatus(line))
 
 
+def _joiner(text: str) -> Callable[[list[str]], str]:
+    """Text that is pasted from a PDF has the typesetter's hyphens."""
+    if _HYPHEN_AT_END.search(text):
+        lines = [found[1].strip() for found in _LINE.finditer(text[:_SPELLING_SAMPLE])]
+        if (speller := Speller(lines)).finds_broken_word(lines):
+            return speller.joined
+    return _joined
+
+
 def _joined(lines: list[str]) -> str:
-    """Wrapping tools break after a hyphen, and add none."""
-    return "".join(line if line.endswith("-") and line[-2:-1].isalnum() else line + " " for line in lines).rstrip()
+    """Wrapping tools break after a hyphen, and add none. That of "short- and long-term" keeps its space."""
+    return "".join(
+        line if line.endswith("-") and line[-2:-1].isalnum() and not after.startswith(("and ", "or ")) else line + " "
+        for line, after in pairwise([*lines, ""])
+    ).rstrip()

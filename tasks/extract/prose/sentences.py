@@ -21,6 +21,7 @@ _BEFORE_NAMES = words("by from of to and with thank thanks said says or for see"
 _PLAIN_WORD = re.compile(r"[a-z]+(?:-[a-z]+)*[,;:.)]*")
 _DOSING = re.compile(r"(?![ap]\.m)(?:[a-z]\.)+[a-z]")  # i.v, b.i.d
 _CLAUSE = re.compile(r"[A-Z][a-z]{3,} [a-z]{2,} ")
+_ATTRIBUTION = re.compile(r"(?:[A-Z][\w’'-]+ ){1,3}(?:ask(?:ed|s)|sa(?:id|ys)|wonder(?:ed|s)|exclaimed|wrote)\.")
 _LONGEST_ASIDE = 120
 
 
@@ -57,7 +58,8 @@ def _is_boundary(text: str, start: int, found: re.Match[str]) -> bool:
     if first in ".,;:)]&=×" or (word == "Ph" and first == "D") or (stop != "." and first.islower()):
         return False
     if stop != ".":
-        return not (closers and following in ("I", "Dr.")) and not _inside_aside(text, start, found)
+        goes_on = following in ("I", "Dr.") or _ATTRIBUTION.match(text, found.end())
+        return not (closers and goes_on) and not _inside_aside(text, start, found)
     if word_start == start and _ITEM_NUMBER.fullmatch(word):
         return False
     starter = following.rstrip(",") in known.STARTERS

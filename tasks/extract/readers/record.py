@@ -15,6 +15,11 @@ _NO_RECORD = re.compile(rb"[ \t\x1a]*(?:$|//|#|```)")
 _LIST_KEY = rb'"(?:articles|records|documents|docs|papers|results?|items|data|rows)"\s*:\s*'
 _WRAPPER = re.compile(_LIST_KEY + rb"$")
 _FIRST_KEY = re.compile(rb'(%b\[\s*\{)|"(?:title|abstract|text|content|sentences|meta)"\s*:' % _LIST_KEY, re.I)
+# A collection may have a title too.
+_TITLED_LIST = re.compile(
+    rb'\s*\{(?:\s*"(?!abstract|text|content)\w+"\s*:\s*(?:"(?:[^"\\]|\\.)*+"|[\w.-]+)\s*,)*+'
+    rb'\s*"(?:articles|records|documents|papers)"\s*:\s*\[\s*\{'
+)
 _SPREAD_OBJECT = re.compile(rb'\s*\{[ \t]*[\r\n]|\s*\{[^\r\n]*[\r\n]+\s*"')
 
 
@@ -27,7 +32,7 @@ def cut(feed: Feed, limits: Limits) -> Iterator[bytes | MedgistError]:
     if re.match(rb'\s*\[\s*["\[]', head):
         raise MedgistError("unreadable", _NOT_AN_OBJECT)
     key = _FIRST_KEY.search(head)
-    if key and key[1]:
+    if (key and key[1]) or _TITLED_LIST.match(head):
         return cut_objects(feed, _WRAPPER, limits)
     if head.lstrip().startswith(b"[") or _SPREAD_OBJECT.match(head):
         return cut_objects(feed, None, limits)

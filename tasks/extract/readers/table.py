@@ -64,7 +64,11 @@ def read(content: bytes, draft: Draft) -> None:
     for name, text in record.items():
         field, _ = field_named(name) or ("", 0)
         if field in _JSON_FIELDS and text.startswith(_JSON_FIELDS[field]):
-            record[name] = parse_json(text.encode(), draft.limits)
+            try:
+                record[name] = parse_json(text.encode(), draft.limits)
+            except MedgistError as error:
+                if field != "references":  # those may be running text
+                    raise MedgistError(error.code, f'the column "{name}" must hold JSON, but {error.message}') from None
     read_record(record, draft)
 
 

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable
+from itertools import pairwise
 
 from medgist.tasks.extract.prose.wordlist import words
 
@@ -30,6 +31,11 @@ class Speller:
             ends_broken = line.endswith(("-", "‐", "\xad"))
             self._counts.update(found[broken : len(found) - ends_broken])
             broken = ends_broken
+
+    def finds_broken_word(self, lines: Iterable[str]) -> bool:
+        """Whether some line ends in the middle of a word that the document elsewhere spells without a hyphen."""
+        halves = ((_LAST_WORD.search(line[-40:]), _FIRST_WORD.match(after)) for line, after in pairwise(lines))
+        return any(start and rest and self._counts[f"{start[1]}{rest[0]}".lower()] for start, rest in halves)
 
     def joined(self, lines: Iterable[str]) -> str:
         parts: list[str] = []
