@@ -1,4 +1,4 @@
-"""What a Python program may hand over as an article."""
+"""What a program may hand over as an article, and as its name."""
 
 import json
 import os
@@ -23,3 +23,8 @@ def content_of(source: object) -> bytes:
         return json.dumps(dict(source)).encode()
     except (TypeError, ValueError) as error:
         raise MedgistError("bad-request", f"{error}; {remedy}") from error
+
+
+def printable(name: str) -> str:
+    """File names may hold line ends, and bytes that are no text."""
+    return name if name.isprintable() else "".join(c if c.isprintable() else "\ufffd" for c in name)

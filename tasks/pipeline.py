@@ -17,6 +17,7 @@ from medgist.tasks.assemble import assemble
 from medgist.tasks.extract import extract
 from medgist.tasks.index import Candidates, SectionEvidence, SubDocument, divide, index_section, merge
 from medgist.tasks.postprocess import Indexing, postprocess
+from medgist.tasks.postprocess.filters import filter_of
 from medgist.tasks.rank import Ranking, rank
 from medgist.tasks.report import report
 from medgist.tasks.resources import Resources
@@ -35,12 +36,12 @@ class Request:
     headings: bool = True
 
     def prepare(self) -> None:
-        """Open what the wanted stages need: before a fork, and so that a wrong setting is refused at the start."""
+        """Open what the wanted stages need: before a fork, and so that a wrong call is refused at the start."""
         _ = self.resources.versions
         if _summarizes(self):
             _ = self.resources.summarizer
         if self.headings:
-            _ = self.resources.indexer
+            filter_of(self.options, self.resources.indexer)
 
 
 @dataclass(frozen=True)

@@ -11,8 +11,10 @@ from msgspec import Struct
 
 from medgist.shared.article import Document
 from medgist.shared.errors import ErrorCode, MedgistError
+from medgist.shared.jsontext import json_object
 from medgist.shared.options import Options
 from medgist.shared.settings import Limits
+from medgist.shared.sources import printable
 from medgist.workers.ledger.jobs import check_id, check_message_size
 from medgist.workers.ledger.records import Ticket
 from medgist.workers.ledger.work import Message
@@ -57,8 +59,7 @@ def articles_in(message: Message, ticket: Ticket, limits: Limits) -> Iterator[Do
 
 
 def name_of(message: Message, job_id: str) -> str:
-    name = message.name.decode(errors="replace")[:_MAX_NAME_CHARACTERS] if message.name else job_id
-    return "".join(character if character.isprintable() else "\ufffd" for character in name)
+    return printable(message.name.decode(errors="replace")[:_MAX_NAME_CHARACTERS] if message.name else job_id)
 
 
 def options_of(message: Message) -> Options:
@@ -68,21 +69,12 @@ def options_of(message: Message) -> Options:
 
 
 def meta_of(message: Message) -> dict[str, Any]:
-    return _json_object("meta", message.meta)
+    return json_object("the field `meta`", message.meta)
 
 
 @lru_cache(maxsize=32)
 def _parsed_options(text: bytes | None) -> Options:
-    return Options.parse(_json_object("options", text), queued=True)
-
-
-def _json_object(field: str, text: bytes | None) -> dict[str, Any]:
-    try:
-        return msgspec.json.decode(text, type=dict[str, Any]) if text else {}
-    except (msgspec.DecodeError, ValueError, RecursionError) as error:
-        example = '{"sentences": 3}' if field == "options" else '{"batch": 7}'
-        message = f"the field `{field}` must be a JSON object, such as {example} ({error})"
-        raise MedgistError("bad-request", message) from None
+    return Options.parse(json_object("the field `options`", text, '{"sentences": 3}'), queued=True)
 
 
 def _from_part(header_json: bytes, content: bytes) -> Document | MedgistError:

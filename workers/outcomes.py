@@ -1,4 +1,4 @@
-"""Stored results and errors, as Python values and as JSON Lines."""
+"""Stored results and errors, as Python values."""
 
 from typing import Any
 
@@ -10,9 +10,6 @@ from medgist.shared.result import Job, Result
 from medgist.shared.version import SCHEMA
 
 Outcome = Result | MedgistError
-
-# JSON allows these raw, but many readers take them for line ends.
-_LINE_ENDS = {character.encode(): b"\\u%04x" % ord(character) for character in "\x85\u2028\u2029"}
 
 
 class _Envelope(Struct):
@@ -36,12 +33,6 @@ def article_id_of(json: bytes) -> str | None:
     """The id that `medgist process` would have given, if the job came far enough to know it."""
     job = msgspec.json.decode(json, type=_Envelope).job
     return job.article if job else None
-
-
-def as_line(json: bytes) -> bytes:
-    for raw, escaped in _LINE_ENDS.items():
-        json = json.replace(raw, escaped)
-    return json + b"\n"
 
 
 def too_new(id: str) -> MedgistError:

@@ -1,5 +1,6 @@
 """The `medgist` command. A command's module is imported only when it is called, so that `--help` is quick."""
 
+import errno
 import os
 import sys
 from pkgutil import resolve_name
@@ -9,6 +10,8 @@ import click
 
 from medgist.shared.errors import MedgistError
 from medgist.shared.version import __version__
+
+THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 
 # For each part of the help, each command's home and what it does.
 Commands = dict[str, dict[str, tuple[str, str]]]
@@ -31,7 +34,7 @@ COMMANDS: Commands = {
         "submit": ("jobs:submit", "Put articles on the queue."),
         "status": ("jobs:status", "The state of the system, or of a job."),
         "result": ("jobs:result", "A job's result."),
-        "export": ("jobs:export", "Results as JSON Lines, as they end."),
+        "export": ("export:export", "Results as JSON Lines, as they end."),
         "cancel": ("jobs:cancel", "Cancel jobs."),
         "dead": ("dead:dead", "List, retry and purge failed jobs."),
     },
@@ -65,7 +68,7 @@ class LazyGroup(click.Group):
 
 def main() -> None:
     # The matrices are small, so threads only cost time; and results must not depend on their number.
-    for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
+    for variable in THREAD_VARIABLES:
         os.environ.setdefault(variable, "1")
     group = LazyGroup("medgist", COMMANDS, help="Extractive summaries and MeSH headings for biomedical articles.")
     try:
@@ -73,3 +76,8 @@ def main() -> None:
     except MedgistError as error:
         print(f"medgist: {error}", file=sys.stderr)
         sys.exit(2 if error.code == "bad-request" else 1)
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EACCES, errno.EROFS):
+            raise
+        print(f"medgist: {error}; check the free space and the permissions", file=sys.stderr)
+        os._exit(1)  # Python would try to write the same output again as it exits

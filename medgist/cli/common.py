@@ -25,6 +25,9 @@ Item = TypeVar("Item")
 _QUIET_SECONDS = 1.0  # shorter work shows no progress bar
 
 paths_argument = click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(allow_dash=True))
+listing_format_flag = click.option(
+    "--format", type=click.Choice(["text", "json", "jsonl"]), default="text", show_default=True
+)
 format_flag = click.option("--format", type=click.Choice(list(WRITERS)), default="text", show_default=True)
 
 

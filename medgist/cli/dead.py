@@ -6,19 +6,19 @@ from collections.abc import Callable, Collection
 import click
 import msgspec
 
+from medgist.cli.common import listing_format_flag
 from medgist.output.text import harmless
 from medgist.workers.ledger import Ledger
 from medgist.workers.ledger.dead import DeadJobs
 from medgist.workers.settings import QueueSettings
 
-format_flag = click.option("--format", type=click.Choice(["text", "json", "jsonl"]), default="text", show_default=True)
 limit_flag = click.option("--limit", type=click.IntRange(1), help="List only this many, the latest.")
 ids_argument = click.argument("ids", metavar="[ID]...", nargs=-1)
 all_flag = click.option("--all", "everything", is_flag=True, help="Every dead job.")
 
 
 @click.group(invoke_without_command=True)
-@format_flag
+@listing_format_flag
 @limit_flag
 @click.pass_context
 def dead(context: click.Context, format: str, limit: int | None) -> None:
@@ -28,7 +28,7 @@ def dead(context: click.Context, format: str, limit: int | None) -> None:
 
 
 @dead.command("list")
-@format_flag
+@listing_format_flag
 @limit_flag
 def list_jobs(format: str, limit: int | None) -> None:
     """List the failed jobs with their reasons, the latest first."""

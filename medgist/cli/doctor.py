@@ -65,9 +65,7 @@ def _models() -> Iterator[Finding]:
 
 def _redis() -> Iterator[Finding]:
     ledger = Ledger(QueueSettings.load().redis_url)
-    with ledger.explained():
-        version = ledger.redis.info("server")["redis_version"]
-    yield Finding("ok", "redis", f"version {version} answers at {ledger.address}")
+    yield Finding("ok", "redis", f"version {ledger.redis_version()} answers at {ledger.address}")
     yield from findings_of(ledger.statistics.snapshot(), ledger.statistics.durability_problems())
 
 

@@ -7,8 +7,8 @@ import time
 
 import click
 
+from medgist.shared.jsontext import as_line
 from medgist.workers.ledger import Ledger, RedisUnavailable, check_id
-from medgist.workers.outcomes import as_line
 from medgist.workers.settings import QueueSettings
 
 _WAIT_SECONDS = 1.0

@@ -8,12 +8,19 @@ from typing import Any
 import click
 import msgspec
 
-from medgist.cli.common import format_flag, option_flags, options_for, paths_argument, write_outcomes
-from medgist.cli.export import export
+from medgist.cli.common import (
+    format_flag,
+    listing_format_flag,
+    option_flags,
+    options_for,
+    paths_argument,
+    write_outcomes,
+)
 from medgist.cli.overview import job_line, system_lines
 from medgist.client import Client
 from medgist.output.text import harmless
 from medgist.shared.errors import MedgistError
+from medgist.shared.jsontext import json_object
 from medgist.shared.options import Options
 from medgist.shared.settings import Limits
 from medgist.workers.ledger import Ledger, QueueFull, RedisUnavailable, check_id
@@ -21,10 +28,7 @@ from medgist.workers.ledger.records import JobStatus
 from medgist.workers.outcomes import Outcome
 from medgist.workers.settings import QueueSettings
 
-__all__ = ["cancel", "export", "result", "status", "submit"]
-
 ids_argument = click.argument("ids", metavar="ID...", nargs=-1, required=True)
-text_or_json_flag = click.option("--format", type=click.Choice(["text", "json"]), default="text", show_default=True)
 timeout_flag = click.option(
     "--timeout", type=click.FloatRange(0), metavar="SECONDS", help="With --wait, the longest wait for each job."
 )
@@ -52,23 +56,23 @@ def submit(
         check_id(id)
         if len(paths) > 1 or os.path.isdir(paths[0]):
             raise click.UsageError("--id names one job, so give one file with it")
-    fields = {"id": id, "meta": _parsed_meta(meta), **options_for(format, options).changed()}
+    fields = {"id": id, "meta": json_object("--meta", meta), **options_for(format, options).changed()}
     client = Client()
     jobs = _submitted(client, paths, fields)
     if wait:
-        sys.exit(write_outcomes(_outcomes(client, list(jobs), timeout), format))
+        sys.exit(_print_results(client, list(jobs), timeout, format))
     sys.exit(_print_ids(jobs, format))
 
 
 @click.command()
 @click.argument("ids", metavar="[ID]...", nargs=-1)
-@text_or_json_flag
+@listing_format_flag
 def status(ids: tuple[str, ...], format: str) -> None:
     """Show the state of the system at MEDGIST_REDIS_URL, or of some jobs."""
     if ids:
         sys.exit(_report(Client().status, ids, format))
     snapshot = Ledger(QueueSettings.load().redis_url).statistics.snapshot()
-    click.echo(msgspec.json.encode(snapshot) if format == "json" else "\n".join(system_lines(snapshot)))
+    click.echo(msgspec.json.encode(snapshot) if format != "text" else "\n".join(system_lines(snapshot)))
 
 
 @click.command()
@@ -78,36 +82,28 @@ def status(ids: tuple[str, ...], format: str) -> None:
 @format_flag
 def result(ids: tuple[str, ...], wait: bool, timeout: float | None, format: str) -> None:
     """Print the results of jobs. A batch gives those of its articles, in input order."""
-    sys.exit(write_outcomes(_outcomes(Client(), ids, timeout if wait or timeout else 0), format))
+    sys.exit(_print_results(Client(), ids, timeout if wait or timeout else 0, format))
 
 
 @click.command()
 @ids_argument
-@text_or_json_flag
+@listing_format_flag
 def cancel(ids: tuple[str, ...], format: str) -> None:
     """Cancel jobs, or what is left of batches. A job that has ended stays as it is."""
     sys.exit(_report(Client().cancel, ids, format))
 
 
-def _parsed_meta(text: str | None) -> dict[str, Any] | None:
-    try:
-        return None if text is None else msgspec.json.decode(text, type=dict[str, Any])
-    except ValueError as error:
-        raise click.UsageError(f"--meta must be a JSON object, such as '{{\"batch\": 7}}' ({error})") from None
-
-
 def _submitted(client: Client, paths: Iterable[str], fields: dict[str, Any]) -> Iterator[str | MedgistError]:
     """Each file's job, or why it was refused. Trouble with Redis, or a wrong option, stops them all."""
-    from medgist.sources import files_of
+    from medgist.sources import contents_of
 
-    largest = Limits.load().max_message_bytes
-    for file in files_of(paths):
+    for file in contents_of(paths, Limits.load()):
         if isinstance(file, MedgistError):
             yield file
             continue
-        stream, name = file
+        content, name = file
         try:
-            yield client.submit(stream.read(largest + 1), name=name, **fields)
+            yield client.submit(content, name=name, **fields)
         except MedgistError as error:
             if isinstance(error, RedisUnavailable | QueueFull) or error.code == "bad-request":
                 raise
@@ -132,34 +128,41 @@ def _print_ids(jobs: Iterable[str | MedgistError], format: str) -> int:
     return int(refused)
 
 
-def _outcomes(client: Client, jobs: Iterable[str | MedgistError], timeout: float | None) -> Iterator[Outcome]:
-    for job in jobs:
-        if isinstance(job, MedgistError):
-            yield job
-            continue
+def _print_results(client: Client, jobs: Iterable[str | MedgistError], timeout: float | None, format: str) -> int:
+    """Gives the exit status. A job that has not ended is named on standard error alone, lest it pass for failed."""
+    pending = []
+
+    def outcomes_of(job: str) -> Iterator[Outcome]:
         try:
             yield from client.results(job, timeout)
-        except TimeoutError as pending:
-            yield MedgistError("timeout", f"{pending}; wait for it with `medgist result --wait`", job)
+        except TimeoutError as still:
+            pending.append(job)
+            _complain(MedgistError("timeout", f"{still}; wait for it with `medgist result --wait`"))
         except RedisUnavailable:
             raise
         except MedgistError as error:
             yield error
 
+    outcomes = (each for job in jobs for each in ([job] if isinstance(job, MedgistError) else outcomes_of(job)))
+    return write_outcomes(outcomes, format) or int(bool(pending))
+
 
 def _report(ask: Callable[[str], JobStatus], ids: Iterable[str], format: str) -> int:
-    """Print a line for each job. The exit status is 1 if one is unknown."""
-    unknown = False
+    """Print the state of each job. The exit status is 1 if one is unknown."""
+    unknown, found = False, []
     for id in ids:
         try:
-            job = ask(id)
+            found.append(ask(id))
         except RedisUnavailable:
             raise
         except MedgistError as error:
             unknown = True
             _complain(error)
-        else:
-            click.echo(msgspec.json.encode(job) if format == "json" else job_line(job))
+    if format == "json":
+        click.echo(msgspec.json.format(msgspec.json.encode(found)))
+    else:
+        for job in found:
+            click.echo(job_line(job) if format == "text" else msgspec.json.encode(job))
     return int(unknown)
 
 

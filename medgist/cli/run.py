@@ -33,6 +33,8 @@ def run(paths: tuple[str, ...], format: str, options: Options, settings: ModelSe
     """
     options = Options.parse(options_for(format, options).changed(), queued=True)
     limits = Limits.load()
+    if options.block or options.keep_trees or options.drop_trees:
+        _check_filters(options, settings, limits)
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     with PrivateQueue(workers, settings, limits) as queue:
         from medgist.sources import documents_of  # loads while the worker does
@@ -42,3 +44,11 @@ def run(paths: tuple[str, ...], format: str, options: Options, settings: ModelSe
         with progress("Articles") as advance:
             status = write_outcomes(counted(outcomes, advance), format)
     sys.exit(status)
+
+
+def _check_filters(options: Options, settings: ModelSettings, limits: Limits) -> None:
+    """Only the vocabulary can tell a wrong one, so this alone loads it outside the workers."""
+    from medgist.tasks.postprocess.filters import filter_of
+    from medgist.tasks.resources import Resources
+
+    filter_of(options, Resources(settings, limits).indexer)

@@ -6,12 +6,11 @@ from typing import Any
 
 import click
 
+from medgist.cli import THREAD_VARIABLES
 from medgist.cli.common import model_flags
 from medgist.shared.settings import Limits, ModelSettings
 from medgist.workers.logs import configure_logging
 from medgist.workers.settings import QueueSettings
-
-_THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 
 
 class _WorkerCommand(click.Command):
@@ -22,7 +21,7 @@ class _WorkerCommand(click.Command):
         for variable in [name for name in os.environ if name.startswith("CELERY_")]:
             del os.environ[variable]  # another program's, which would override our configuration
         # Whatever the host asks for: a worker forks, and each child has one CPU, on which BLAS's threads would spin.
-        os.environ.update(dict.fromkeys(_THREAD_VARIABLES, "1"))
+        os.environ.update(dict.fromkeys(THREAD_VARIABLES, "1"))
         return super().invoke(ctx)
 
 

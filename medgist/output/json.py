@@ -6,12 +6,13 @@ from typing import TextIO
 import msgspec
 
 from medgist.shared.errors import MedgistError
+from medgist.shared.jsontext import as_line
 from medgist.shared.result import Result
 
 
 def write_lines(outcomes: Iterable[Result | MedgistError], out: TextIO) -> None:
     for outcome in outcomes:
-        out.write(_line(outcome) + "\n")
+        out.write(_line(outcome))
 
 
 def write_array(outcomes: Iterable[Result | MedgistError], out: TextIO) -> None:
@@ -22,6 +23,5 @@ def write_array(outcomes: Iterable[Result | MedgistError], out: TextIO) -> None:
 
 
 def _line(outcome: Result | MedgistError) -> str:
-    line = outcome.to_json() if isinstance(outcome, Result) else msgspec.json.encode(outcome.to_dict()).decode()
-    # JSON allows these raw, but many readers take them for line ends.
-    return line.replace("\u2028", "\\u2028").replace("\u2029", "\\u2029").replace("\x85", "\\u0085")
+    json = outcome.to_json().encode() if isinstance(outcome, Result) else msgspec.json.encode(outcome.to_dict())
+    return as_line(json).decode()

@@ -115,3 +115,19 @@ def test_only_what_is_needed_is_imported(code, unwanted):
     modules = set(done.stdout.decode().split())
     assert "medgist" in modules
     assert not unwanted & modules
+
+
+@pytest.mark.parametrize("command", ["process", "run"])
+def test_a_heading_that_cannot_be_blocked_is_a_wrong_call(command, medgist_command, tmp_path):
+    (tmp_path / "a.txt").write_text("Aspirin eases pain.")
+    done = medgist_command(command, tmp_path / "a.txt", "--block", "Qwfp", "--format", "jsonl")
+    assert (done.returncode, done.stdout) == (2, "")
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs Linux's full device")
+@pytest.mark.parametrize(("redirection", "cause"), [(">/dev/full", "No space left"), ("<&-", "it is empty")])
+def test_a_full_disk_or_a_closed_input_gets_one_line(redirection, cause):
+    command = ["sh", "-c", f'"$0" -m medgist summarize - {redirection}', sys.executable]
+    done = subprocess.run(command, input="Aspirin eases pain.", capture_output=True, text=True)
+    assert (done.returncode, done.stderr.count("\n")) == (1, 1)
+    assert cause in done.stderr

@@ -10,7 +10,7 @@ import sys
 import pytest
 from click.testing import CliRunner
 
-from medgist.cli import dead, jobs
+from medgist.cli import dead, export, jobs
 from medgist.workers.logs import about_job, configure_logging
 from medgist.workers.processes import free_port
 from medgist.workers.settings import QueueSettings
@@ -31,7 +31,12 @@ def lines(text):
 
 
 def test_submit_prints_an_id_for_each_file_and_result_reads_them(call, tmp_path):
-    for name, content in {"a.json": abstract(), "b.jsonl": batch(2), "c.txt": b""}.items():
+    for name, content in {
+        "a.json": abstract(),
+        "b.jsonl": batch(2),
+        "c.txt": b"",
+        "d.png": b"\x89PNG\r\n\x1a\n",
+    }.items():
         (tmp_path / name).write_bytes(content)
     submitted = call(jobs.submit, tmp_path, tmp_path / "absent", "--limit", 2, "--meta", '{"k": 1}')
     one, several, empty = submitted.stdout.split()
@@ -43,7 +48,10 @@ def test_submit_prints_an_id_for_each_file_and_result_reads_them(call, tmp_path)
     assert (results[0]["source"]["name"], results[1]["meta"], len(results[2]["headings"])) == ("a.json", {"k": 1}, 2)
     assert read.exit_code == 1 and "c.txt" in read.stderr and "no job 'unknown'" in read.stderr
     assert "2 of 2 articles ended (2 done)" in call(jobs.status, several).stdout
-    assert lines(call(jobs.status, one, "--format", "json").stdout)[0]["status"] == "done"
+    assert [each["status"] for each in json.loads(call(jobs.status, one, empty, "--format", "json").stdout)] == [
+        "done",
+        "failed",
+    ]
     overview = call(jobs.status).stdout
     assert "Workers    1, with 2 processes" in overview and "\nextract " in overview
 
@@ -63,8 +71,8 @@ def test_submit_can_wait(call, job_id):
 
 
 @pytest.mark.parametrize("arguments", [("a", "b", "--id", "x"), ("a", "--meta", "[]")])
-def test_a_wrong_call_of_submit_is_refused(call, arguments):
-    assert call(jobs.submit, *arguments).exit_code == 2
+def test_a_wrong_call_of_submit_is_refused(medgist_command, running_queue, arguments):
+    assert medgist_command("submit", *arguments, env={"MEDGIST_REDIS_URL": running_queue}).returncode == 2
 
 
 def test_without_workers_a_job_waits_and_can_be_cancelled(call, redis_server):
@@ -73,7 +81,7 @@ def test_without_workers_a_job_waits_and_can_be_cancelled(call, redis_server):
     assert call(jobs.status, "a", url=url).stdout.startswith("a: waiting")
     assert "none; start `medgist worker`" in call(jobs.status, url=url).stdout
     assert lines(call(jobs.status, "--format", "json", url=url).stdout)[0]["backlog"] == 1
-    pending = call(jobs.result, "a", url=url)
+    pending = call(jobs.result, "a", "--format", "jsonl", url=url)
     assert (pending.exit_code, pending.stdout) == (1, "") and "still waiting" in pending.stderr
     cancelled = call(jobs.cancel, "a", "b", url=url)
     assert cancelled.exit_code == 1 and cancelled.stdout.startswith("a: cancelled")
@@ -128,7 +136,7 @@ def test_export_follows_and_resumes_where_it_stopped(call, redis_server, ledger)
     assert first.returncode == 0
 
     def exported(*arguments):
-        return "".join(line["id"] for line in lines(call(jobs.export, *arguments, url=redis_server.url).stdout))
+        return "".join(line["id"] for line in lines(call(export.export, *arguments, url=redis_server.url).stdout))
 
     assert [exported(), exported("--name", "n"), exported("--name", "n")] == ["abc", "abc", ""]
     assert exported("--name", "default", "--from-start") == "abc"

@@ -257,7 +257,7 @@ class TestBatches:
             assert ledger.status("b").status == "running"
             tickets += worker.done(tickets.pop())
         assert ended(ledger, "b")["batch"] == {"total": 6, "done": 5, "failed": 1, "cancelled": 0}
-        assert [child.job.id for child in ledger.children("b")] == [f"b~{n}" for n in range(1, 7)]
+        assert [json.loads(child)["job"]["id"] for child in ledger.children("b")] == [f"b~{n}" for n in range(1, 7)]
         assert ledger.statistics.snapshot().jobs == {"done": 5, "failed": 1, "cancelled": 0}
         assert not lasting_keys(ledger)
 
@@ -291,7 +291,7 @@ class TestBatches:
         worker.done(tickets[0])
         assert ledger.cancel("b~9").status == "cancelled"
         assert ledger.cancel("b").batch == BatchCounts(total=10, done=1, failed=0, cancelled=9)
-        children = [json.loads(child.json).get("error", {}).get("code") for child in ledger.children("b")]
+        children = [json.loads(child).get("error", {}).get("code") for child in ledger.children("b")]
         assert children == [None] + ["cancelled"] * 9
         for id in ("b~2", "b~10"):  # one that had started, and one that had not
             assert ended(ledger, id)["error"]["message"] == f"job {id} was cancelled: its batch was stopped"
@@ -326,6 +326,47 @@ class TestBatches:
         worker.done(ticket)
         assert ended(ledger, "b")["batch"] == {"total": 2, "done": 2, "failed": 0, "cancelled": 0}
         assert not lasting_keys(ledger)
+        announced = [(fields[b"id"], fields[b"entry"]) for _, fields in ledger.redis.xrange(keys.RESULTS)]
+        assert len(set(announced)) == len(announced) == 5
+
+    def test_an_expired_child_keeps_its_place_and_the_counts_are_not_exported(self, ledger, worker):
+        ledger.submit(b"many", id="b")
+        for ticket in worker.split(worker.take(), 2):
+            worker.done(ticket)
+        assert [each.id for each in ledger.ended_after("0") if each.json] == ["b~1", "b~2"]
+        ledger.redis.delete(f"{keys.JOB}b~1", f"{keys.RESULT}b~1")
+        first, second = map(json.loads, ledger.outcomes(ledger.result("b")))
+        assert "b~1 has expired" in first["error"]["message"]
+        assert second["job"]["id"] == "b~2"
+
+
+@pytest.mark.parametrize("between", [None, "other"])
+def test_a_message_sent_again_wins_over_one_deep_in_the_intake(between, ledger, worker):
+    first = ledger.submit(b"same", id="a").entry
+    for _ in range(600):
+        xadd(ledger, content="filler")
+    if between:
+        xadd(ledger, id="a", content=between)
+    ledger.submit(b"same", id="a")
+    entry = ledger.status("a").entry
+    assert ledger.redis.xrange(keys.INTAKE, entry, entry)[0][1][b"content"] == b"same"
+    assert (entry == first, ledger.redis.xlen(keys.INTAKE)) == (not between, 601)
+
+
+def test_a_lower_retention_frees_the_content_of_older_dead_jobs(ledger, worker):
+    ledger.submit(b"text", id="a")
+    worker.fail(worker.take(), BAD, [])
+    worker.reap()
+    assert len(ledger.redis.keys("medgist:dead:*")) == 1
+    ledger.redis.hset(keys.STATS, "retention", 0)
+    worker.reap()
+    assert (ledger.redis.keys("medgist:dead:*"), ledger.redis.xlen(keys.DEAD)) == ([], 0)
+
+
+@pytest.mark.parametrize("wrong", [{"id": 123}, {"options": Options(block=("caf\udce9",))}])
+def test_what_cannot_be_sent_is_refused(wrong, ledger):
+    with pytest.raises(MedgistError, match="must be"):
+        ledger.submit(b"text", **wrong)
 
 
 def test_dead_jobs_are_listed_retried_and_purged(ledger, worker):

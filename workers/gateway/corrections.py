@@ -1,4 +1,4 @@
-"""Readers' corrections of headings, kept in Redis for good as records that `medgist train indexer` takes."""
+"""Readers' corrections of headings, as records that `medgist train indexer` takes."""
 
 import hashlib
 from collections.abc import Iterator
@@ -9,12 +9,11 @@ import msgspec
 from msgspec import Struct
 
 from medgist.shared.errors import MedgistError
+from medgist.shared.jsontext import as_line
 from medgist.shared.result import ExtractedSection, Result
-from medgist.workers.ledger import Ledger, keys
-from medgist.workers.outcomes import as_line
+from medgist.workers.ledger import Ledger
 
 FORMAT_VERSION = 1
-_PAGE = 50
 
 
 class Label(Struct, frozen=True):
@@ -50,13 +49,11 @@ class _Versioned(Struct):
 
 class Corrections:
     def __init__(self, ledger: Ledger) -> None:
-        self._redis = ledger.redis
-        self._explained = ledger.explained
+        self._stored = ledger.corrections
 
     def find(self, digest: str) -> Correction:
         """One without verdicts, if none is stored."""
-        with self._explained():
-            stored = self._redis.hget(keys.CORRECTIONS, digest)
+        stored = self._stored.get(digest)
         if stored is None:
             return Correction(digest)
         if msgspec.json.decode(stored, type=_Versioned).schema > FORMAT_VERSION:
@@ -64,23 +61,14 @@ class Corrections:
         return msgspec.json.decode(stored, type=TrainingRecord).meta
 
     def save(self, record: TrainingRecord) -> None:
-        with self._explained():
-            self._redis.hset(keys.CORRECTIONS, record.meta.digest, msgspec.json.encode(record))
+        self._stored.put(record.meta.digest, msgspec.json.encode(record))
 
     def remove(self, digest: str) -> bool:
-        with self._explained():
-            return bool(self._redis.hdel(keys.CORRECTIONS, digest))
+        return self._stored.remove(digest)
 
     def export(self) -> Iterator[bytes]:
-        """JSON Lines. A Redis that is away is noticed here, before the first line is asked for."""
-        with self._explained():
-            return self._lines(sorted(self._redis.hkeys(keys.CORRECTIONS)))
-
-    def _lines(self, digests: list[bytes]) -> Iterator[bytes]:
-        for first in range(0, len(digests), _PAGE):
-            with self._explained():
-                records = self._redis.hmget(keys.CORRECTIONS, digests[first : first + _PAGE])
-            yield b"".join(as_line(record) for record in records if record)
+        """JSON Lines."""
+        return (b"".join(map(as_line, page)) for page in self._stored.pages())
 
 
 def digest_of(result: Result) -> str:

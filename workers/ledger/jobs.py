@@ -13,6 +13,7 @@ from medgist.shared.settings import Limits
 from medgist.shared.version import SCHEMA
 from medgist.workers.ledger import keys
 from medgist.workers.ledger.connection import Connection, QueueFull, pairs
+from medgist.workers.ledger.corrections import StoredCorrections
 from medgist.workers.ledger.dead import DeadJobs
 from medgist.workers.ledger.records import ENDINGS, Answer, BatchCounts, Ended, Ending, JobStatus, Receipt, moment
 from medgist.workers.ledger.statistics import Statistics
@@ -28,7 +29,9 @@ class BacklogFull(QueueFull):
     """The backlog is at the limit that the caller gave."""
 
 
-def check_id(id: str) -> None:
+def check_id(id: object) -> None:
+    if not isinstance(id, str):
+        raise MedgistError("bad-request", f"an id must be a str, not {id!r:.80}")
     if not (1 <= len(id) <= MAX_ID_CHARACTERS and id.isprintable() and "~" not in id):
         raise MedgistError(
             "bad-request", f"an id must be 1 to {MAX_ID_CHARACTERS} printable characters without ~, not {id!r:.80}"
@@ -46,9 +49,18 @@ class Ledger:
         self.explained = self._connection.explained
         self.dead = DeadJobs(self._connection)
         self.statistics = Statistics(self._connection)
+        self.corrections = StoredCorrections(self._connection)
 
     def close(self) -> None:
         self._connection.close()
+
+    def redis_version(self) -> str:
+        with self.explained():
+            return self.redis.info("server")["redis_version"]
+
+    def ping(self) -> None:
+        with self.explained():
+            self.redis.ping()
 
     def submit(
         self,
@@ -73,8 +85,8 @@ class Ledger:
         fields = {
             "id": id,
             "name": name and name.encode(errors="replace"),
-            "options": msgspec.json.encode(changed) if changed else None,
-            "meta": _meta_json(meta) if meta else None,
+            "options": _json_object("options", changed) if changed else None,
+            "meta": _json_object("meta", meta) if meta else None,
             "part": part,
             "content": content,
         }
@@ -115,19 +127,20 @@ class Ledger:
                 answer = self.result(id)
         return answer
 
-    def children(self, id: str) -> Iterator[Answer]:
-        """A batch's jobs in input order, as they stand now, without any that have expired. Nothing if it is none."""
+    def children(self, id: str) -> Iterator[bytes]:
+        """The JSON of a batch's ended jobs, in input order. An error stands in for a result that has expired."""
         job = self.status(id)
         total = job.batch.total if job and job.batch else 0
         for first in range(1, total + 1, _PAGE):
             ids = [f"{id}~{number}" for number in range(first, min(first + _PAGE, total + 1))]
-            yield from filter(None, self._look_up(ids))
+            answers = zip(ids, self._look_up(ids), strict=True)
+            yield from filter(None, (answer.json if answer else _expired(child) for child, answer in answers))
 
     def outcomes(self, ended: Answer) -> Iterator[bytes]:
         """The JSON of each of a job's articles. A batch that failed adds its own error: articles may be missing."""
         if ended.job.batch:
-            yield from (child.json for child in self.children(ended.job.id) if child.json)
-        if ended.json and (not ended.job.batch or ended.job.status == "failed"):
+            yield from self.children(ended.job.id)
+        if ended.json and ended.is_outcome:
             yield ended.json
 
     def cancel(self, id: str) -> JobStatus | None:
@@ -146,7 +159,7 @@ class Ledger:
                 position.decode(),
                 fields[b"id"].decode(),
                 msgspec.convert(fields[b"status"].decode(), Ending),
-                answer.json if answer and answer.job.entry == fields[b"entry"].decode() else None,
+                answer.json if answer and answer.is_outcome and answer.job.entry == fields[b"entry"].decode() else None,
             )
             for (position, fields), answer in zip(entries, answers, strict=True)
         ]
@@ -196,11 +209,18 @@ def check_message_size(size: int, limits: Limits, name: str | None) -> None:
         )
 
 
-def _meta_json(meta: Mapping[str, Any]) -> bytes:
+def _expired(id: str) -> bytes:
+    remedy = "take results out sooner with `medgist export --follow`, or raise MEDGIST_RETENTION_SECONDS"
+    return msgspec.json.encode(
+        MedgistError("bad-request", f"the result of job {id} has expired; {remedy}", id).to_dict()
+    )
+
+
+def _json_object(field: str, members: Mapping[str, Any]) -> bytes:
     try:
-        return msgspec.json.encode({**meta})
+        return msgspec.json.encode({**members})
     except (TypeError, ValueError, OverflowError, RecursionError) as error:
-        raise MedgistError("bad-request", f"meta must be a JSON object ({error})") from None
+        raise MedgistError("bad-request", f"{field} must be a JSON object ({error})") from None
 
 
 def _status(id: str, record: dict[str, bytes]) -> JobStatus:

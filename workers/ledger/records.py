@@ -58,6 +58,11 @@ class Answer(Struct, frozen=True):
     job: JobStatus
     json: bytes | None  # the stored result, error or batch summary, byte for byte; None until the job ends
 
+    @property
+    def is_outcome(self) -> bool:
+        """Whether `json` is an article's result or an error, rather than the mere counts of a batch."""
+        return not self.job.batch or self.job.status == "failed"
+
 
 class Ended(Struct, frozen=True):
     """An entry of the stream of results."""
@@ -65,7 +70,7 @@ class Ended(Struct, frozen=True):
     position: str  # in that stream
     id: str
     status: Ending
-    json: bytes | None  # None if the result has expired, or a later message has replaced it
+    json: bytes | None  # None for a batch's counts, and if the result has expired or been replaced
 
 
 class DeadJob(Struct, frozen=True):

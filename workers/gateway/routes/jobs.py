@@ -2,9 +2,8 @@
 
 import logging
 from contextlib import suppress
-from typing import Annotated, Any
+from typing import Annotated
 
-import msgspec
 from fastapi import APIRouter, Query
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import QueryParams
@@ -13,6 +12,7 @@ from starlette.responses import Response, StreamingResponse
 
 from medgist.shared.errors import MedgistError
 from medgist.shared.fields import specs_of
+from medgist.shared.jsontext import as_line, json_object
 from medgist.shared.options import Options
 from medgist.shared.result import Result
 from medgist.tasks.postprocess.filters import filter_of
@@ -24,7 +24,6 @@ from medgist.workers.gateway.uploads import read_upload
 from medgist.workers.ledger import RedisUnavailable, check_id
 from medgist.workers.ledger.records import Answer, JobStatus, Receipt
 from medgist.workers.logs import about_job
-from medgist.workers.outcomes import as_line
 
 router = APIRouter(prefix="/v1/jobs", tags=["jobs"], responses=refusals(401, 409, 422, 503))
 _log = logging.getLogger("medgist.gateway")
@@ -68,7 +67,7 @@ async def submit_job(
 ) -> Response:
     """Put an article or a batch on the queue. With `wait`, the answer is that of `/result` after the wait."""
     # All that the query can get wrong is refused before the body is read.
-    options, meta_object = _options_in(request.query_params), _meta_in(meta)
+    options, meta_object = _options_in(request.query_params), json_object("meta", meta)
     if options.block or options.keep_trees or options.drop_trees:
         await run_in_threadpool(filter_of, options, gateway.resources.indexer)
     if id is not None:
@@ -151,10 +150,3 @@ def _options_in(query: QueryParams) -> Options:
             raise MedgistError("bad-request", f"{name!r:.80} stands twice in the query; give it once")
     given = {name: query.getlist(name) if name in lists else query[name] for name in query if name not in _NOT_OPTIONS}
     return Options.parse(given, queued=True)
-
-
-def _meta_in(text: str | None) -> dict[str, Any] | None:
-    try:
-        return None if text is None else msgspec.json.decode(text, type=dict[str, Any])
-    except (msgspec.DecodeError, RecursionError):
-        raise MedgistError("bad-request", f"meta must be a JSON object, not {text!r:.80}") from None

@@ -26,8 +26,7 @@ async def check_health() -> Response:
 @probes.get("/readyz", responses={200: body("Redis answers.", Health), **refusals(503)})
 def check_readiness(gateway: Gateway) -> Response:
     """Workers are not needed: jobs are accepted without them, and wait."""
-    with gateway.ledger.explained():
-        gateway.ledger.redis.ping()
+    gateway.ledger.ping()
     return json_response(Health("ok"))
 
 

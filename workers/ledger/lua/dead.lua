@@ -1,11 +1,11 @@
 -- Failed jobs, by their positions in the stream of dead jobs.
 
--- A batch waits for its retried child again, and ends once more with new counts.
-local function reopen_batch(parent, child)
+-- A batch waits for its retried child again, and ends once more: with new counts, under the retry's entry.
+local function reopen_batch(parent, child, entry)
   local batch = parent and load_job(parent) or {}
   if batch.state ~= 'running' and batch.state ~= 'done' then return end
   if batch.state == 'done' then
-    call('HSET', KEY.JOB .. parent, 'state', 'running', 'stage', 'batch')
+    call('HSET', KEY.JOB .. parent, 'state', 'running', 'stage', 'batch', 'entry', entry)
     call('HDEL', KEY.JOB .. parent, 'ended')
     call('PERSIST', KEY.JOB .. parent)
     call('UNLINK', KEY.RESULT .. parent)
@@ -30,7 +30,7 @@ function exported.retry_dead(position)
   drop_dead(position)
   if message.id and message.id ~= id then return 'retried' end -- its id is unusable, so it goes by its new entry
   create_job(id, entry, job.fingerprint or '')
-  reopen_batch(job.parent, id)
+  reopen_batch(job.parent, id, entry)
   return 'retried'
 end
 

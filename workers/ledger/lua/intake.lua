@@ -116,11 +116,14 @@ function exported.submit(id, content_sha1, options, max_backlog, ...)
   local surveyed = not nearly_full and survey()
   local job, print = id ~= '' and load_job(id) or {}, fingerprint(content_sha1, options)
   if is_newer(job) then return {'newer'} end
-  if is_same_job(id, job, print) then return {'duplicate', id, job.entry} end
+  local same = is_same_job(id, job, print)
+  if same and not next_message(call('HGET', KEY.STATS, 'surveyed')) then return {'duplicate', id, job.entry} end
   if nearly_full then return {'memory'} end
   if max_backlog ~= '' and backlog() >= tonumber(max_backlog) then return {'backlog'} end
 
   local entry = call('XADD', KEY.INTAKE, '*', 'schema', SCHEMA, ...)
+  -- A message that has not been seen yet may replace the job, so `register` must judge this one in its turn.
+  if same then return {'duplicate', id, job.entry} end
   if id == '' then id = entry end
   create_job(id, entry, print)
   if surveyed then call('HSET', KEY.STATS, 'surveyed', entry) end

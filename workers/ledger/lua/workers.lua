@@ -2,6 +2,7 @@
 
 local MAX_VANISHINGS = 10
 local MAX_REAPED = 200
+local MAX_FORGOTTEN = 5000
 
 local function remove_worker(name)
   local details = call('HGET', KEY.WORKER_DETAILS, name)
@@ -48,7 +49,8 @@ function exported.reap(name, build, lease_ms)
   even_when_full()
   local oldest = whole(math.max(0, NOW - retention_ms()))
   call('XTRIM', KEY.RESULTS, 'MINID', oldest)
-  call('XTRIM', KEY.DEAD, 'MINID', oldest)
+  -- Their content may have been stored under a longer retention.
+  for _, dead in ipairs(call('XRANGE', KEY.DEAD, '-', oldest, 'COUNT', MAX_FORGOTTEN)) do drop_dead(dead[1]) end
   for _, gone in ipairs(call('ZRANGEBYSCORE', KEY.WORKERS, '-inf', whole(NOW))) do remove_worker(gone) end
   if not room then return {} end
 
