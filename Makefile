@@ -11,7 +11,7 @@ demo: install redis
 	$(BIN)/medgist run examples/news.txt examples/research.xml --sentences 3 --limit 10
 
 test: lint redis
-	$(BIN)/pytest -q -ra
+	$(BIN)/pytest -q -ra --numprocesses 2 --dist loadfile
 
 lint: .venv/dev-installed
 	$(BIN)/ruff check .
