@@ -30,14 +30,21 @@ from benchmarks.peers import setup
 WORDS = 200
 SUMMARY_SPEEDUP = 20
 BOTH_SPEEDUP = 10
+VERBS = ("summarize", "process")
 
 
 def rows(corpora: Corpora) -> Iterator[Row]:
     texts = [record["content"] for record in corpora.full_texts]
     warm_up = [record["content"] for record in corpora.warm_up]
+
+    def turn() -> list[Timed]:
+        return [run_tool([sys.executable, "-m", "benchmarks.ours", verb], texts, warm_up) for verb in VERBS]
+
+    # LexRank runs for minutes and medgist for seconds, which one slow spell of a shared host could fill.
+    turns = [turn(), turn()]
     lexrank = _sumy("LexRank", _sentences(corpora.full_texts), _sentences(corpora.warm_up))
-    summaries = run_tool([sys.executable, "-m", "benchmarks.ours", "summarize"], texts, warm_up)
-    both = run_tool([sys.executable, "-m", "benchmarks.ours", "process"], texts, warm_up)
+    turns += [turn(), turn(), turn()]
+    summaries, both = (_median(times) for times in zip(*turns, strict=True))
 
     research = corpora.read("research/dev")
     ours = [result["summary"]["text"] for result in _medgist(research, "summarize", "--words", WORDS)]
@@ -56,6 +63,10 @@ def rows(corpora: Corpora) -> Iterator[Row]:
         lexrank.seconds / both.seconds,
         BOTH_SPEEDUP,
     )
+
+
+def _median(times: tuple[Timed, ...]) -> Timed:
+    return sorted(times, key=lambda each: each.seconds)[len(times) // 2]
 
 
 def _row(work: str, ours: str, theirs: str, speedup: float, least: float) -> Row:

@@ -1,0 +1,1 @@
+from support.queue import running_queue  # noqa: F401
