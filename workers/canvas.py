@@ -6,8 +6,10 @@ A message carries a ticket, never the article. Any message may be lost: the job'
 starts again from what is stored.
 """
 
+import gc
 import logging
 from collections.abc import Iterable
+from itertools import count
 from typing import Any
 
 from celery import Celery, chain, chord
@@ -27,12 +29,16 @@ from medgist.workers.steps import chord_size, steps_of
 
 log = logging.getLogger(__name__)
 
+# Jobs leave too few objects behind to set off a full collection, and only that empties Python's free lists.
+_TASKS_A_COLLECTION = 200
+
 
 class Canvas:
     """Launches jobs from any process of a worker, and runs their tasks in its children."""
 
     def __init__(self, settings: QueueSettings, resources: Resources, name: str, build: str) -> None:
         self._resources = resources
+        self._tasks_run = count(1)
         self.ledger = WorkLedger(settings, name, build)
         self.app = _celery_app(settings.redis_url, keys.TASKS + build)
 
@@ -81,6 +87,8 @@ class Canvas:
                 self._slot.die_of_memory()
             finally:
                 self._slot.clear()
+                if next(self._tasks_run) % _TASKS_A_COLLECTION == 0:
+                    gc.collect()
 
 
 def _celery_app(url: str, queue: str) -> Celery:
