@@ -35,6 +35,7 @@ def run(paths: tuple[str, ...], format: str, options: Options, settings: ModelSe
     limits = Limits.load()
     if options.block or options.keep_trees or options.drop_trees:
         _check_filters(options, settings, limits)
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell's background job would inherit "ignore"
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     with PrivateQueue(workers, settings, limits) as queue:
         from medgist.sources import documents_of  # loads while the worker does
