@@ -34,13 +34,14 @@ def test_run_prints_what_process_prints(medgist_command, tmp_path):
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
 def test_run_leaves_no_process_behind(number):
     command = [sys.executable, "-m", "medgist", "run", "--workers", "1", "-"]
+    command = ["sh", "-c", 'trap "" INT; exec "$@"', "sh", *command]  # as a script's background job starts
     with subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as run:
         try:
             # Redis and the worker, a guard for each, and the worker's child.
             started = wait_until(lambda: len(found := psutil.Process(run.pid).children(True)) >= 5 and found)
         finally:
             run.send_signal(number)
-        assert run.wait() != 0
+        assert run.wait(60) != 0
         wait_until(lambda: all(map(is_gone, started)), "its processes to end")
         assert "Traceback" not in run.stderr.read()
 
