@@ -293,6 +293,7 @@ class TestBatches:
         assert ledger.cancel("b").batch == BatchCounts(total=10, done=1, failed=0, cancelled=9)
         children = [json.loads(child).get("error", {}).get("code") for child in ledger.children("b")]
         assert children == [None] + ["cancelled"] * 9
+        assert json.loads(ledger.ended_after("0")[-1].json)["batch"]["cancelled"] == 9
         for id in ("b~2", "b~10"):  # one that had started, and one that had not
             assert ended(ledger, id)["error"]["message"] == f"job {id} was cancelled: its batch was stopped"
         snapshot = ledger.statistics.snapshot()

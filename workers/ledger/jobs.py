@@ -140,7 +140,7 @@ class Ledger:
         """The JSON of each of a job's articles. A batch that failed adds its own error: articles may be missing."""
         if ended.job.batch:
             yield from self.children(ended.job.id)
-        if ended.json and ended.is_outcome:
+        if ended.json and (not ended.job.batch or ended.job.status == "failed"):
             yield ended.json
 
     def cancel(self, id: str) -> JobStatus | None:
@@ -159,7 +159,7 @@ class Ledger:
                 position.decode(),
                 fields[b"id"].decode(),
                 msgspec.convert(fields[b"status"].decode(), Ending),
-                answer.json if answer and answer.is_outcome and answer.job.entry == fields[b"entry"].decode() else None,
+                _exported(answer, fields[b"entry"].decode()),
             )
             for (position, fields), answer in zip(entries, answers, strict=True)
         ]
@@ -207,6 +207,13 @@ def check_message_size(size: int, limits: Limits, name: str | None) -> None:
             f"{name or 'the message'}: a message may have {limits.max_message_bytes:,} bytes at most; "
             "compress or divide it, or raise MEDGIST_MAX_MESSAGE_BYTES",
         )
+
+
+def _exported(answer: Answer | None, entry: str) -> bytes | None:
+    """A batch that is done has only counts. One that was stopped has the only word of its unstarted articles."""
+    if answer is None or answer.job.entry != entry or (answer.job.batch and answer.job.status == "done"):
+        return None
+    return answer.json
 
 
 def _expired(id: str) -> bytes:

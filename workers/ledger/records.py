@@ -58,11 +58,6 @@ class Answer(Struct, frozen=True):
     job: JobStatus
     json: bytes | None  # the stored result, error or batch summary, byte for byte; None until the job ends
 
-    @property
-    def is_outcome(self) -> bool:
-        """Whether `json` is an article's result or an error, rather than the mere counts of a batch."""
-        return not self.job.batch or self.job.status == "failed"
-
 
 class Ended(Struct, frozen=True):
     """An entry of the stream of results."""
