@@ -33,7 +33,7 @@ def run(paths: tuple[str, ...], format: str, options: Options, settings: ModelSe
     """
     options = Options.parse(options_for(format, options).changed(), queued=True)
     limits = Limits.load()
-    if options.block or options.keep_trees or options.drop_trees:
+    if options.has_filters:
         _check_filters(options, settings, limits)
     signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell's background job would inherit "ignore"
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))

@@ -28,6 +28,11 @@ class IndexOptions:
     sub_documents: bool = described(True, "Send each part of the article down the indexing paths by itself.")
     rules_text: Literal["full", "indexed"] = described("full", "The text that is scanned for check tags and places.")
 
+    @property
+    def has_filters(self) -> bool:
+        """Whether it names headings or subtrees, which only the vocabulary can check."""
+        return bool(self.block or self.keep_trees or self.drop_trees)
+
     def check_indexing(self) -> None:
         """Refuse options that contradict each other."""
         for name, trees in (("keep_trees", self.keep_trees), ("drop_trees", self.drop_trees)):

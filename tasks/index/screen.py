@@ -1,4 +1,4 @@
-"""The topic model's logits for all its headings, at a quarter of the cost.
+"""The topic model's logits for all its headings, exact only for the likeliest.
 
 Reading every heading's whole vector is the dearest step of indexing an abstract. Their principal components find the
 few hundred headings that matter, and only those are scored exactly.

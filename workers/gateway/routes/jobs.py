@@ -68,7 +68,7 @@ async def submit_job(
     """Put an article or a batch on the queue. With `wait`, the answer is that of `/result` after the wait."""
     # All that the query can get wrong is refused before the body is read.
     options, meta_object = _options_in(request.query_params), json_object("meta", meta)
-    if options.block or options.keep_trees or options.drop_trees:
+    if options.has_filters:
         await run_in_threadpool(filter_of, options, gateway.resources.indexer)
     if id is not None:
         check_id(id)
